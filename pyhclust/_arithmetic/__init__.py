@@ -1,0 +1,1 @@
+"""R's arithmetic where it is not plain IEEE double."""

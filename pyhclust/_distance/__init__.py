@@ -1,0 +1,1 @@
+"""Distances: the metrics and the `Dist` that holds them."""

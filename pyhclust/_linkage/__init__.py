@@ -1,0 +1,1 @@
+"""The merge engine: arrays in, arrays out."""

@@ -1,0 +1,49 @@
+"""Spread work over threads, in blocks short enough for Ctrl-C and a progress bar."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from pyhclust._runtime.options import thread_count
+from pyhclust._runtime.progress import Progress
+
+# In nanoseconds.
+_WORTH_A_THREAD = 3e5
+_LONGEST_BLOCK = 3e7
+_BLOCKS_PER_THREAD = 8
+
+
+def in_blocks(work: Callable[[int, int], object], count: int, cost: float, title: str) -> None:
+    """Call `work(start, stop)` on blocks that cover `range(count)`, in any order and at once.
+
+    `cost` is a rough guess at the nanoseconds that one item takes. The threads last only as long
+    as the call, so there is no pool to share between callers or to lose in a fork.
+    """
+    if count * cost < _WORTH_A_THREAD:
+        work(0, count)
+        return
+    threads = thread_count()
+    size = max(1, int(min(_LONGEST_BLOCK / cost, count / (threads * _BLOCKS_PER_THREAD))))
+    starts = deque(range(0, count, size))
+
+    def take_blocks(progress: Progress | None = None) -> None:
+        try:
+            while (start := _take(starts)) is not None:
+                work(start, min(start + size, count))
+                if progress is not None:
+                    progress.report(start)
+        finally:
+            starts.clear()  # After an error or Ctrl-C, the others stop too.
+
+    with Progress(title, count) as progress, ThreadPoolExecutor(threads) as pool:
+        others = [pool.submit(take_blocks) for _ in range(min(threads, len(starts)) - 1)]
+        take_blocks(progress)
+    for other in others:
+        other.result()
+
+
+def _take(starts: deque[int]) -> int | None:
+    try:
+        return starts.popleft()
+    except IndexError:
+        return None

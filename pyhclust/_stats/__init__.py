@@ -1,0 +1,1 @@
+"""R's statistics around a clustering."""

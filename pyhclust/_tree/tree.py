@@ -1,0 +1,91 @@
+"""R's `hclust` object."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from pyhclust._inputs.labels import Labels, as_labels
+from pyhclust._runtime.arrays import Floats, Ints, frozen
+from pyhclust._tree.checks import checked_height, checked_merge, checked_order
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Hclust:
+    """A tree with the parts, and the numbering from 1, that it has in R.
+
+    In `merge`, `-i` is observation `i` and `s` is the cluster made at step `s`. `height` has the
+    height of each step, and `order` the observations from left to right.
+
+    >>> tree = Hclust(merge=[[-1, -2], [-3, 1]], height=[1, 4], order=[3, 1, 2])
+    >>> tree.leaves
+    array([2, 0, 1])
+    """
+
+    merge: Ints
+    height: Floats
+    order: Ints
+    labels: Labels
+    method: str | None
+    dist_method: str | None
+
+    def __init__(
+        self,
+        merge: Any,
+        height: Any,
+        order: Any,
+        labels: Any = None,
+        method: str | None = None,
+        dist_method: str | None = None,
+    ) -> None:
+        merge = checked_merge(merge)
+        n = len(merge) + 1
+        height, order = checked_height(height, n), checked_order(order, n)
+        self._set(merge, height, order, as_labels(labels, n), method, dist_method)
+
+    @classmethod
+    def _trusted(cls, *parts: Any) -> Self:
+        """A tree from all six parts, which this package made and gives up: no check, no copy."""
+        tree = cls.__new__(cls)
+        tree._set(*parts)
+        return tree
+
+    def _set(
+        self,
+        merge: Ints,
+        height: Floats,
+        order: Ints,
+        labels: Labels,
+        method: str | None,
+        dist_method: str | None,
+    ) -> None:
+        vars(self).update(merge=frozen(merge), height=frozen(height), order=frozen(order))
+        vars(self).update(labels=labels, method=method, dist_method=dist_method)
+
+    @property
+    def n(self) -> int:
+        """The number of observations."""
+        return len(self.order)
+
+    @property
+    def leaves(self) -> Ints:
+        """`order`, counted from 0, for indexing."""
+        return self.order - 1
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), tuple(getattr(self, part.name) for part in fields(self))
+
+    def __repr__(self) -> str:
+        lines = {
+            "Cluster method": self.method,
+            "Distance": self.dist_method,
+            "Number of objects": self.n,
+        }
+        return "\n".join(f"{name:17}: {value}" for name, value in lines.items() if value)
+
+
+def require_tree(tree: object, name: str = "tree") -> Hclust:
+    if not isinstance(tree, Hclust):
+        raise TypeError(
+            f"{name} must be an Hclust, not {type(tree).__name__}. Make one with hclust(d), or "
+            "with Hclust.from_linkage(Z) from SciPy's linkage matrix"
+        )
+    return tree

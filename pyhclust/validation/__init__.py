@@ -1,0 +1,1 @@
+"""Check results against R, and explain how they differ."""
