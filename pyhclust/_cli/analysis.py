@@ -1,0 +1,81 @@
+"""The options that `cluster` and `verify` share: which file, how to read it, how to cluster it."""
+
+import argparse
+from dataclasses import fields
+from typing import TYPE_CHECKING
+
+from pyhclust._cli.printing import note
+
+if TYPE_CHECKING:
+    from pyhclust._io.source import Source
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="a table or distance matrix: text (gzip too), .xlsx or .rds; - is standard input",
+    )
+    _add_clustering(parser.add_argument_group("clustering"))
+    _add_reading(parser.add_argument_group("reading (needed only where a message asks for it)"))
+
+
+def load(arguments: argparse.Namespace) -> "Source":
+    """Read the file, not yet transposed or scaled, and say what was taken from it."""
+    from pyhclust._io.reading import Reading
+    from pyhclust._io.source import read_source
+
+    given = {field.name: getattr(arguments, field.name) for field in fields(Reading)}
+    source = read_source(arguments.file, Reading(**given), arguments.distances)
+    if source.holds_distances:
+        for name in ("scale", "transpose", "metric", "p"):
+            if getattr(arguments, name) != _DEFAULTS[name]:
+                option = "-p" if name == "p" else f"--{name}"
+                raise ValueError(f"{option} applies to data, but this file holds distances")
+    for line in source.notes:
+        note(line)
+    return source
+
+
+_DEFAULTS = {"scale": False, "transpose": False, "metric": "euclidean", "p": 2.0}
+
+
+def _add_clustering(group: argparse._ArgumentGroup) -> None:
+    add = group.add_argument
+    add("--transpose", action="store_true", help="cluster the columns, not the rows")
+    add("--scale", action="store_true", help="apply R's scale, after any --transpose")
+    add(
+        "--metric",
+        metavar="M",
+        help="euclidean (default), maximum, manhattan, canberra, binary or minkowski",
+    )
+    add("-p", type=float, help="the power of the minkowski metric (default 2)")
+    add(
+        "--method",
+        metavar="M",
+        default="complete",
+        help="complete (default), single, average, mcquitty, median, centroid, ward.D or ward.D2",
+    )
+    add("--r-version", metavar="V", help="follow an older R, such as 4.5, where versions differ")
+    add("--threads", metavar="N", type=int, help="the most threads to use (default: all CPUs)")
+    cut = group.add_mutually_exclusive_group().add_argument
+    cut("-k", type=int, help="cut the tree into K clusters")
+    cut("--height", metavar="H", type=float, help="cut the tree at height H")
+    group.set_defaults(**_DEFAULTS)
+
+
+def _add_reading(group: argparse._ArgumentGroup) -> None:
+    add = group.add_argument
+    switch = argparse.BooleanOptionalAction
+    add("--row-names", metavar="COLUMN", help="the labels' column, by name or position from 1")
+    add("--no-row-names", dest="row_names", action="store_false", help="no column holds labels")
+    for option, job in (("--columns", "use only these"), ("--drop", "leave these out")):
+        add(option, metavar="A,B", action="append", help=f"{job}: names, positions or ranges (2:5)")
+    add("--distances", action=switch, help="the table is, or is not, a distance matrix")
+    add("--header", action=switch, help="the first row does, or does not, name the columns")
+    add("--skip", metavar="N", type=int, help="the number of lines above the table")
+    add("--sep", metavar="C", help="what separates cells: a character, tab or space")
+    add("--dec", metavar="C", help="the decimal mark: . or ,")
+    add("--na", metavar="TEXT", action="append", help="text that means missing, besides NA")
+    add("--encoding", metavar="NAME", help="the text encoding, such as cp1250 or shift_jis")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")

@@ -1,0 +1,86 @@
+"""Choose a command, and turn whatever goes wrong into one line and an exit status."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from pyhclust._cli import cluster
+from pyhclust._cli.printing import note
+
+_COMMANDS = {
+    "cluster": cluster,
+}
+
+_FAILED = 2
+# What a shell reports for a process that these signals end.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """The exit status is 0 for success or agreement, 1 for a difference and 2 for bad input."""
+    arguments = _parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+            status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _drop_unwritable_output()
+        return _PIPE_CLOSED
+    except Exception as error:
+        if os.environ.get("PYHCLUST_TRACEBACK"):
+            raise
+        _drop_unwritable_output()
+        note(f"pyhclust: error: {_describe(error)}")
+        return _FAILED
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="pyhclust", description="R's hierarchical clustering, identical to the last bit."
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, module in _COMMANDS.items():
+        summary = (module.__doc__ or "").partition("\n")[0]
+        command = commands.add_parser(name, help=summary, description=module.__doc__)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when asked, since that is slower than all the rest of `--help`."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import distributions
+
+        print("pyhclust", next((d.version for d in distributions(name="pyhclust")), "(source)"))
+        parser.exit()
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return str(error) or "out of memory"
+    if isinstance(error, ValueError | TypeError | OSError | ImportError | RuntimeError):
+        return str(error)
+    return f"{error!r}. This is a fault in pyhclust; PYHCLUST_TRACEBACK=1 shows where"
+
+
+def _drop_unwritable_output() -> None:
+    """Otherwise Python tries again as it exits, and reports the failure in its own way."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
