@@ -3,6 +3,11 @@ from ._distance.convert import as_matrix as as_matrix
 from ._distance.dist import Dist as Dist
 from ._distance.measure import dist as dist
 from ._runtime.options import options as options
+from ._stats.random.generator import Generator as Generator
+from ._stats.random.generator import rnorm as rnorm
+from ._stats.random.generator import runif as runif
+from ._stats.random.generator import sample as sample
+from ._stats.random.generator import set_seed as set_seed
 from ._tree.agglomerate import hclust as hclust
 from ._tree.cut import cutree as cutree
 from ._tree.tree import Hclust as Hclust

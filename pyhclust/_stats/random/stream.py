@@ -1,0 +1,107 @@
+"""R's uniform numbers and indexes, from NumPy's Mersenne Twister."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.jit import inline, kernel
+
+# R fills the state from the sequence s -> 69069 s + 1, after this many steps.
+_WARM_UP = 51
+_STATE_WORDS = 624
+_IN_PLACE_OF_ZERO = 0.5 * 2.328306437080797e-10
+_LARGEST_R_INTEGER = 2**31 - 1
+# Enough to make the call cheap, and few enough to stay in the cache.
+BATCH = 2**15
+
+
+class Stream:
+    """Never takes a word from the Twister that R would not, so the two stay in step."""
+
+    def __init__(self, seed: int | None, rounds: bool) -> None:
+        self._twister = np.random.MT19937()
+        self.rounds = rounds
+        if seed is not None:
+            powers = np.full(_WARM_UP + _STATE_WORDS, 69069, np.uint32).cumprod(dtype=np.uint32)
+            offsets = powers.cumsum(dtype=np.uint32) - powers + np.uint32(1)
+            key = (powers * np.uint32(seed % 2**32) + offsets)[_WARM_UP:]
+            state: Any = {"key": key.tolist(), "pos": _STATE_WORDS}
+            self._twister.state = {"bit_generator": "MT19937", "state": state}
+
+    def uniforms(self, count: int) -> Floats:
+        """Numbers strictly between 0 and 1."""
+        values = np.empty(count)
+        for start in range(0, count, BATCH):
+            batch = values[start : start + BATCH]
+            _to_uniforms(self._twister.random_raw(len(batch)), batch)
+        return values
+
+    def fine_uniforms(self, count: int, steps: float) -> Floats:
+        """Numbers made of two draws: one picks among `steps` steps, and one a place within it."""
+        draws = self.uniforms(2 * count)
+        return (np.floor(steps * draws[::2]) + draws[1::2]) / steps
+
+    def indexes(self, count: int, limit: float, shrinking: bool = False) -> Ints:
+        """Whole numbers from 0 to below `limit`, which drops by 1 after each if `shrinking`."""
+        if self.rounds:
+            is_large = limit > _LARGEST_R_INTEGER
+            draws = self.fine_uniforms(count, 2.0**25) if is_large else self.uniforms(count)
+            return (draws * (limit - np.arange(count) if shrinking else limit)).astype(np.int64)
+        return self._by_rejection(count, math.ceil(limit), shrinking, np.empty(0))
+
+    def cells(self, count: int, limit: int) -> tuple[Ints, Floats]:
+        """Whole numbers from 0 to below `limit`, each with a uniform place in its cell."""
+        if self.rounds:
+            places = self.uniforms(count) * limit
+            return places.astype(np.int64), places
+        places = np.empty(count)
+        return self._by_rejection(count, limit, False, places), places
+
+    def _by_rejection(self, count: int, limit: int, shrinking: bool, places: Floats) -> Ints:
+        found, done, words = np.empty(count, np.int64), 0, np.empty(0, np.uint64)
+        while done < count:
+            bits = math.ceil(math.log2(limit))
+            words_per_try = bits // 16 + 1 + (len(places) > 0)
+            tries = min(count - done, BATCH)
+            sure_to_be_used = max(words_per_try, tries * (1 if shrinking else words_per_try))
+            words = np.concatenate([words, self._twister.random_raw(sure_to_be_used - len(words))])
+            accepted, used = _accept(words, bits, limit, shrinking, found[done:], places[done:])
+            done, limit, words = done + accepted, limit - accepted * shrinking, words[used:]
+        return found
+
+
+@inline
+def _uniform(word: np.uint64) -> float:
+    return max(float(word) * 2.0**-32, _IN_PLACE_OF_ZERO)
+
+
+@kernel
+def _to_uniforms(words: NDArray[np.uint64], values: Floats) -> None:
+    for i in range(len(words)):
+        values[i] = _uniform(words[i])
+
+
+@kernel
+def _accept(
+    words: NDArray[np.uint64], bits: int, limit: int, shrinking: bool, found: Ints, places: Floats
+) -> tuple[int, int]:
+    """Each try joins the upper halves of words into `bits` bits, and counts if below `limit`."""
+    accepted = used = 0
+    while used + bits // 16 + (len(places) > 0) < len(words):
+        value = 0
+        for _ in range(bits // 16 + 1):
+            value = value << 16 | int(np.int64(words[used])) >> 16
+            used += 1
+        found[accepted] = value = value & ((1 << bits) - 1)
+        fits = value < limit
+        if len(places) and fits:
+            places[accepted] = value + _uniform(words[used])
+            used += 1
+        accepted += fits
+        if shrinking:
+            limit -= fits
+            bits -= bits > 0 and 2 * limit == 1 << bits
+    return accepted, used
