@@ -6,6 +6,7 @@ from typing import Any, Self
 from pyhclust._inputs.labels import Labels, as_labels
 from pyhclust._runtime.arrays import Floats, Ints, frozen
 from pyhclust._tree.checks import checked_height, checked_merge, checked_order
+from pyhclust._tree.linkage_matrix import linkage_from_parts, parts_from_linkage
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -69,6 +70,29 @@ class Hclust:
     def leaves(self) -> Ints:
         """`order`, counted from 0, for indexing."""
         return self.order - 1
+
+    def to_linkage(self) -> Floats:
+        """SciPy's linkage matrix, which `dendrogram` and seaborn's `clustermap` draw in `order`.
+
+        >>> Hclust(merge=[[-1, -2], [-3, 1]], height=[1, 4], order=[3, 1, 2]).to_linkage()
+        array([[0., 1., 1., 2.],
+               [2., 3., 4., 3.]])
+        """
+        return linkage_from_parts(self.merge, self.height, self.order)
+
+    @classmethod
+    def from_linkage(
+        cls, Z: Any, labels: Any = None, method: str | None = None, dist_method: str | None = None
+    ) -> Self:
+        """The tree in SciPy's linkage matrix `Z`, with the leaf order that SciPy draws.
+
+        >>> Hclust.from_linkage([[0, 1, 1, 2], [2, 3, 4, 3]]).merge
+        array([[-1, -2],
+               [-3,  1]])
+        """
+        merge, height, order = parts_from_linkage(Z)
+        labels = as_labels(labels, len(order))
+        return cls._trusted(merge, height, order, labels, method, dist_method)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), tuple(getattr(self, part.name) for part in fields(self))
