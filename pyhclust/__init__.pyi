@@ -2,6 +2,7 @@ from ._distance.convert import as_dist as as_dist
 from ._distance.convert import as_matrix as as_matrix
 from ._distance.dist import Dist as Dist
 from ._distance.measure import dist as dist
+from ._plot.dendrogram import plot as plot
 from ._runtime.options import options as options
 from ._stats.random.generator import Generator as Generator
 from ._stats.random.generator import rnorm as rnorm

@@ -1,0 +1,37 @@
+"""The arguments that the pictures share."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._inputs.labels import Labels, as_labels
+from pyhclust._inputs.tables import as_vector
+
+
+def label_texts(given: Any, own: Labels, count: int) -> list[str]:
+    """The `given` labels, else the data's `own`, else numbers from 1. `False` gives none."""
+    if given is False:
+        return []
+    labels = own if given is None or given is True else as_labels(given, count)
+    return as_texts(range(1, count + 1) if labels is None else labels)
+
+
+def as_texts(values: Any) -> list[str]:
+    return ["NA" if pd.isna(value) is True else str(value) for value in values]
+
+
+def one_number(given: Any, name: str) -> float:
+    values = as_vector(given, name)
+    if values.size != 1 or not np.isfinite(values[0]):
+        raise ValueError(f"{name} must be one finite number, not {given!r}")
+    return float(values[0])
+
+
+def text_scale(cex: Any, name: str) -> float | None:
+    if cex is None:
+        return None
+    scale = one_number(cex, name)
+    if scale <= 0:
+        raise ValueError(f"{name} must be positive, not {cex!r}")
+    return scale

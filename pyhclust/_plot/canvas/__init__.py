@@ -1,0 +1,1 @@
+"""Drawing with Matplotlib what has been laid out."""
