@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -20,3 +22,17 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "r" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.live_r)
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if "not live_r" not in config.getoption("markexpr"):
+        return
+    left_out = Counter(
+        item.location[0]
+        for item in terminalreporter.stats.get("deselected", ())
+        if item.get_closest_marker("live_r")
+    )
+    terminalreporter.section("left out: every test against live R")
+    for file, count in left_out.items():
+        terminalreporter.line(f"{count:5} in {file}")
+    terminalreporter.line("To fetch R and run them too: python -m r_reference test")

@@ -1,0 +1,70 @@
+"""usage: python -m r_reference COMMAND
+
+  test [ARGUMENT...]   run pytest with live R, passing the arguments on
+  run PROGRAM...       run a program with R and the test, lint and benchmark extras at hand
+  fixtures             regenerate fixtures/ from R
+  versions             check the fixtures against five versions of R
+
+Each command first fetches what it needs into ~/.cache/pyhclust-reference.
+"""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from r_reference import pins
+from r_reference.environments import CHECKOUT, activated, conda_environment, project_environment
+
+
+def run(extras: str, command: Sequence[str]) -> NoReturn:
+    r_prefix = conda_environment(pins.REFERENCE)
+    os.execvpe(
+        command[0], list(command), activated(r_prefix, project_environment(r_prefix, extras))
+    )
+
+
+def rscript(specs: Sequence[str], script: str, *arguments: str) -> None:
+    prefix = conda_environment(specs)
+    variables = activated(prefix)
+    del variables["R_HOME"]  # Rscript knows its own, and warns of one that is set.
+    command = [prefix / "bin" / "Rscript", f"r_reference/{script}", *arguments]
+    subprocess.run(command, cwd=CHECKOUT, env=variables, check=True)
+
+
+def regenerate_fixtures() -> None:
+    for script in ("tables.R", "inputs.R", "record.R"):
+        rscript(pins.REFERENCE, script)
+    for version in pins.DIFFERING_VERSIONS:
+        rscript(pins.VERSIONS[version], "record.R", "differences")
+
+
+def check_versions() -> None:
+    for specs in pins.VERSIONS.values():
+        rscript(specs, "check.R")
+
+
+def main(arguments: Sequence[str]) -> None:
+    match arguments:
+        case ["test", *rest]:
+            run("test", ["python", "-m", "pytest", *rest])
+        case ["run", program, *rest]:
+            run("test,lint,benchmark", [program, *rest])
+        case ["fixtures"]:
+            regenerate_fixtures()
+        case ["versions"]:
+            check_versions()
+        case ["-h" | "--help"]:
+            print(__doc__)
+        case _:
+            sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except (subprocess.CalledProcessError, OSError) as error:
+        sys.exit(f"r_reference: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
