@@ -7,6 +7,7 @@ from pyhclust._inputs.labels import Labels, as_labels
 from pyhclust._runtime.arrays import Floats, Ints, frozen
 from pyhclust._tree.checks import checked_height, checked_merge, checked_order
 from pyhclust._tree.linkage_matrix import linkage_from_parts, parts_from_linkage
+from pyhclust._tree.newick import newick
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -93,6 +94,16 @@ class Hclust:
         merge, height, order = parts_from_linkage(Z)
         labels = as_labels(labels, len(order))
         return cls._trusted(merge, height, order, labels, method, dist_method)
+
+    def to_newick(self, digits: int = 10) -> str:
+        """The text that `ape::write.tree(ape::as.phylo(tree), digits=digits)` gives in R.
+
+        Awkward labels are quoted. `digits=17` keeps every bit, and 0 leaves the lengths out.
+
+        >>> Hclust([[-1, -2], [-3, 1]], [1, 4], [3, 1, 2], ["a", "b", "c d"]).to_newick()
+        "('c d':2,(a:0.5,b:0.5):1.5);"
+        """
+        return newick(self.merge, self.height, self.labels, digits)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), tuple(getattr(self, part.name) for part in fields(self))
