@@ -1,91 +1,124 @@
-"""Run R code in this process, through rpy2.
+"""Run R code, through rpy2.
 
-Only rpy2's low-level interface is used, so converters that the user has switched on have no say.
-Values cross as values, never as R code.
+R lives in a child process. So it is out of reach of the caller's converters, R workspace and
+loaded libraries; it leaves the caller's signals, locale and environment alone; and it can be
+interrupted.
 """
 
+import functools
+import importlib.util
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import weakref
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
+from pyhclust.validation._values import Node, from_node, to_node
 
-from pyhclust._distance.dist import Dist
-from pyhclust._tree.tree import Hclust
-
-_EVALUATE = """function(code, values) {
-    warnings <- character()
-    keep <- function(w) {
-        warnings <<- c(warnings, conditionMessage(w))
-        invokeRestart("muffleWarning")
-    }
-    run <- function() eval(parse(text = code), list2env(values, parent = globalenv()))
-    tryCatch(
-        list(value = withCallingHandlers(run(), warning = keep), warnings = warnings),
-        error = function(e) list(error = conditionMessage(e))
-    )
-}"""
+_HOW_TO_INSTALL = (
+    'Install R (https://www.r-project.org) and then run: pip install "pyhclust[r]". Or get both '
+    "at once: conda install -c conda-forge r-base rpy2"
+)
 
 
 class RError(RuntimeError):
-    """R stopped."""
+    """R code stopped. The message is R's own."""
 
 
 class RSession:
-    """`r("cutree(tree, k)", tree=tree, k=3)` evaluates R code with the given variables."""
+    """A fresh R. `r(code, **values)` evaluates the code with the values as its variables.
+
+    Arrays become vectors and matrices, a data frame becomes a numeric matrix with its labels, a
+    dict becomes a list, and `Dist` and `Hclust` become `dist` and `hclust`. From R, numbers come
+    as an array (NA is NaN), text as a list (NA is None), and a list as a dict or list.
+
+    `r.version` is R's version, and `r.warnings` has the warnings of the last call. Where R stops,
+    the call raises `RError`. Without R or rpy2, `ImportError` says what to install.
+
+    >>> r = RSession()
+    >>> r("cutree(hclust(dist(x)), k)", x=[0, 2, 10, 15], k=3).tolist()
+    [1, 1, 2, 3]
+    """
 
     def __init__(self) -> None:
-        from rpy2 import rinterface
-
-        rinterface.initr()
-        self._r = rinterface
-        self._evaluate = rinterface.evalr(_EVALUATE)
+        if importlib.util.find_spec("rpy2") is None:
+            raise ImportError(f"running R needs rpy2, which is not installed. {_HOW_TO_INSTALL}")
+        self._lock = threading.Lock()
+        self._worker: _Worker | None = None
         self.warnings: list[str] = []
-        self.version: str = self("as.character(getRversion())")[0]
+        try:
+            self.version: str = self("as.character(getRversion())")[0]
+        except ChildProcessError as error:
+            raise ImportError(
+                f"rpy2 could not start R ({error}). If R is installed, put it on PATH or set "
+                'R_HOME; with R 4.2 or older, run: pip install "rpy2==3.5.17". '
+                f"Otherwise: {_HOW_TO_INSTALL}"
+            ) from None
 
     def __call__(self, code: str, /, **values: Any) -> Any:
-        outcome = self._from_r(self._evaluate(self._to_r(code), self._to_r(values)))
-        if "error" in outcome:
-            raise RError(outcome["error"][0])
+        outcome = from_node(self._outcome(code, to_node(values)))
         self.warnings = outcome["warnings"]
-        return outcome["value"]
+        return value_of(outcome)
 
-    def _to_r(self, value: Any) -> Any:
-        r = self._r
-        if value is None:
-            return r.NULL
-        if isinstance(value, dict):
-            return r.baseenv["list"](**{name: self._to_r(each) for name, each in value.items()})
-        if isinstance(value, Dist):
-            attributes = {"Size": value.n, "Labels": value.labels, "method": value.method}
-            return self._with(np.asarray(value), {**attributes, "class": "dist"})
-        if isinstance(value, Hclust):
-            parts = {name.replace("_", "."): part for name, part in vars(value).items()}
-            return self._with(parts, {"class": "hclust"})
-        if isinstance(value, pd.DataFrame):
-            names = r.baseenv["list"](self._to_r(value.index), self._to_r(value.columns))
-            return r.baseenv["structure"](self._to_r(value.to_numpy(float)), dimnames=names)
-        if isinstance(value, pd.Index):
-            return r.StrSexpVector([str(label) for label in value])
-        array = np.asarray(value)
-        vector_types = {"f": r.FloatSexpVector, "i": r.IntSexpVector, "b": r.BoolSexpVector}
-        vector = vector_types.get(array.dtype.kind, r.StrSexpVector)(array.ravel("F").tolist())
-        if array.ndim > 1:
-            vector.do_slot_assign("dim", r.IntSexpVector(array.shape))
-        return vector
+    def _outcome(self, code: str, values: Node) -> Node:
+        """An R list of `warnings` and either `value` or `error`."""
+        with self._lock:
+            if self._worker is None or not self._worker.is_usable():
+                self._worker = _Worker()
+            return self._worker.ask((str(Path.cwd()), to_node(code), values))
 
-    def _with(self, value: Any, attributes: dict[str, Any]) -> Any:
-        converted = {name: self._to_r(each) for name, each in attributes.items()}
-        return self._r.baseenv["structure"](self._to_r(value), **converted)
 
-    def _from_r(self, value: Any) -> Any:
-        """Lists become dicts or lists, text becomes a list, and numbers an array."""
-        r = self._r
-        if isinstance(value, r.ListSexpVector):
-            items = [self._from_r(item) for item in value]
-            return items if value.names == r.NULL else dict(zip(value.names, items, strict=True))
-        if isinstance(value, r.StrSexpVector):
-            return [None if item is r.NA_Character else item for item in value]
-        if not isinstance(value, r.FloatSexpVector | r.IntSexpVector | r.BoolSexpVector):
-            return None
-        array = np.array(value.memoryview()) if len(value) else np.empty(0)
-        return array.astype(bool) if isinstance(value, r.BoolSexpVector) else array
+@functools.cache
+def shared_session() -> RSession:
+    """One R for all the checks of this process, since each takes a second to start."""
+    return RSession()
+
+
+def value_of(outcome: dict[str, Any]) -> Any:
+    if "error" in outcome:
+        raise RError(outcome["error"][0])
+    return outcome["value"]
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._owner = os.getpid()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", str(Path(__file__).with_name("_worker.py"))],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        )
+        weakref.finalize(self, _close, self._process)
+
+    def is_usable(self) -> bool:
+        return self._owner == os.getpid() and self._process.poll() is None
+
+    def ask(self, request: tuple[str, Node, Node]) -> Node:
+        process = self._process
+        assert process.stdin is not None
+        assert process.stdout is not None
+        try:
+            pickle.dump(request, process.stdin, pickle.HIGHEST_PROTOCOL)
+            process.stdin.flush()
+            answer: Node | str = pickle.load(process.stdout)
+        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+            raise ChildProcessError(f"R ended with status {process.wait()}") from None
+        except BaseException:  # Ctrl-C. The next call starts another R.
+            process.kill()
+            process.wait()
+            raise
+        if isinstance(answer, str):
+            raise ChildProcessError(answer)
+        return answer
+
+
+def _close(process: "subprocess.Popen[bytes]") -> None:
+    """Closing its input lets R remove its temporary files. A fork may hold that pipe open."""
+    with suppress(OSError, ValueError, subprocess.TimeoutExpired):
+        process.communicate(timeout=2)
+    process.kill()

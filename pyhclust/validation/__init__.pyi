@@ -1,0 +1,2 @@
+from ._session import RError as RError
+from ._session import RSession as RSession
