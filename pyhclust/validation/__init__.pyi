@@ -1,2 +1,5 @@
+from ._compare import Comparison as Comparison
+from ._compare import assert_identical as assert_identical
+from ._compare import compare as compare
 from ._session import RError as RError
 from ._session import RSession as RSession

@@ -1,0 +1,183 @@
+"""Why the heights of two trees differ: rounding, or one of the classic porting mistakes."""
+
+import math
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from pyhclust._distance.dist import Dist
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._tree.tree import Hclust
+from pyhclust.validation._bits import close
+from pyhclust.validation._matching import Layout, shared_subtrees
+from pyhclust.validation._recipes import Fit, fits
+
+Names = tuple[str, str]
+
+_SINGLE_PRECISION = 1e-5
+_EXACT_FACTOR = 1e-9
+_WARD = (
+    'R has two Ward methods: ward.D2 squares the distances first, and ward.D does not. "ward" '
+    "means ward.D in R, but ward.D2 in SciPy, fastcluster and scikit-learn."
+)
+_SQUARES = (
+    "For centroid and median, R uses the distances as given, while SciPy and fastcluster work on "
+    "squared distances and report the square roots of the heights."
+)
+_CHECK_DISTANCES = "Check the metric, the scaling, the columns used and the order of the rows."
+
+
+class Cause(NamedTuple):
+    """`factor` takes the first tree's heights to the second's, if only a factor is between them."""
+
+    text: str = ""
+    factor: float | None = None
+
+
+def cause_from_trees(a: Layout, b: Layout, in_b: Ints, names: Names) -> Cause:
+    """Judge by the subtrees that both have, which one recipe would put at the same heights."""
+    steps = np.flatnonzero(shared_subtrees(a, in_b)) + 1
+    first, second = a.tree.height[steps - 1], b.tree.height[in_b[steps] - 1]
+    scale = np.abs(b.tree.height).max()
+    stated = _stated_differences(a.tree, b.tree, names)
+    if close(first, second, scale):
+        return Cause(stated, None if stated else 1.0)
+    if (cause := _rescaling(first, second, a.tree.n, names)) is not None:
+        return cause
+    if close(first, second, scale, _SINGLE_PRECISION):
+        return Cause(
+            "The heights agree in only their first 5 to 10 digits. Look for float32 arrays, or for numbers "
+            "that were rounded when they were saved as text."
+        )
+    pairs = a.size[steps] == 2
+    if stated or not pairs.any():
+        return Cause(stated)
+    if close(first[pairs], second[pairs], scale):
+        return Cause(
+            "Pairs of observations join at the same heights, but larger clusters do not, so the "
+            "linkages probably differ. Give the distances as d to find out which they are."
+        )
+    return Cause(
+        "Even pairs of observations join at other heights, so the distances differ. "
+        + _CHECK_DISTANCES
+    )
+
+
+def cause_from_distances(a: Layout, b: Layout, d: Dist, names: Names, guess: Cause) -> Cause:
+    """Find the recipe of each tree. `guess` is what the trees alone suggest."""
+    try:
+        distances = np.asarray(d)
+    except MemoryError as error:
+        return guess._replace(text=f"{guess.text} d was not used: {error}.".strip())
+    found = fits(a, distances), fits(b, distances)
+    if not any(found):
+        unused = "d was not used, since no linkage of d gives the heights of either tree."
+        return guess._replace(text=f"{guess.text} {unused}".strip())
+    if not all(found):
+        side = 0 if found[0] else 1
+        fit = min(found[side], key=lambda fit: _oddness(fit, (a, b)[side].tree))
+        return Cause(
+            f"{names[side]} has the heights of {_described(fit)}. No linkage of d gives those of "
+            f"{names[1 - side]}, so it was built from other distances, or with members. "
+            + _CHECK_DISTANCES
+        )
+
+    def complexity(pair: tuple[Fit, Fit]) -> tuple[int, int]:
+        mistakes = (pair[0].recipe != pair[1].recipe) + (not _same_factor(*pair))
+        return mistakes, _oddness(pair[0], a.tree) + _oddness(pair[1], b.tree)
+
+    first, second = min(product(*found), key=complexity)
+    if first.recipe != second.recipe:
+        return Cause(_other_recipe(first, second, a.tree.n, names))
+    if not _same_factor(first, second):
+        return _factor(second.factor / first.factor, a.tree.n, names)
+    verdict = _which_is_exact(first, a.tree, b.tree, d, names)
+    return Cause(f"{guess.text if guess.factor is None else ''} {verdict}".strip(), 1.0)
+
+
+def _oddness(fit: Fit, tree: Hclust) -> int:
+    return 2 * (fit.factor != 1) + (fit.recipe.method != tree.method)
+
+
+def _same_factor(first: Fit, second: Fit) -> bool:
+    return close(first.factor, second.factor, tolerance=_SINGLE_PRECISION / 10)
+
+
+def _described(fit: Fit) -> str:
+    return f"{fit.recipe}" + ("" if fit.factor == 1 else f", times {fit.factor:.8g}")
+
+
+def _which_is_exact(fit: Fit, a: Hclust, b: Hclust, d: Dist, names: Names) -> str:
+    both = f"Both have the heights of {_described(fit)}"
+    exact = [name for name, tree in zip(names, (a, b), strict=True) if fit.recipe.made(tree, d)]
+    if len(exact) == 1:
+        return f"{both}, but only {exact[0]} is exactly what R makes of d."
+    return f"{both}." if exact else f"{both}, but neither is exactly what R makes of d."
+
+
+def _other_recipe(first: Fit, second: Fit, n: int, names: Names) -> str:
+    methods = {first.recipe.method, second.recipe.method}
+    if methods <= {"ward.D", "ward.D2"}:
+        advice = _WARD
+    elif len(methods) == 2:
+        advice = "Use the same linkage on both sides."
+    elif methods <= {"centroid", "median"}:
+        advice = _SQUARES
+    else:
+        advice = "One side was given squared distances."
+    return (
+        f"{names[0]} has the heights of {_described(first)}. "
+        f"{names[1]} has those of {_described(second)}. {advice}"
+        + _scaling_advice(second.factor / first.factor, n, names)
+    )
+
+
+def _stated_differences(a: Hclust, b: Hclust, names: Names) -> str:
+    stated = {"linkage": (a.method, b.method), "metric": (a.dist_method, b.dist_method)}
+    sentences = [
+        f'{names[0]} says that its {what} is "{first}", and {names[1]} says "{second}".'
+        for what, (first, second) in stated.items()
+        if first and second and first != second
+    ]
+    if {a.method, b.method} == {"ward.D", "ward.D2"}:
+        sentences.append(_WARD)
+    return " ".join(sentences)
+
+
+def _rescaling(first: Floats, second: Floats, n: int, names: Names) -> Cause | None:
+    if len(np.unique(first[first > 0])) < 2:  # Any rule would fit one height.
+        return None
+    top = np.argmax(first)
+    factor = float(second[top] / first[top])
+    if factor > 0 and close(factor * first, second, second[top], _EXACT_FACTOR):
+        return _factor(factor, n, names)
+    for roots, squares, (low, high) in ((first, second, names), (second, first, names[::-1])):
+        with np.errstate(over="ignore"):
+            if close(roots**2, squares, abs(squares[top])):
+                return Cause(
+                    f"The heights of {high} are the squares of those of {low}: it was given "
+                    "squared distances. Take the square roots of its heights."
+                )
+    return None
+
+
+def _factor(factor: float, n: int, names: Names) -> Cause:
+    advice = _scaling_advice(factor, n, names) or " Check the units and the scaling of the data."
+    return Cause(
+        f"The heights of {names[1]} are those of {names[0]} times a constant factor, "
+        f"{factor:.8g}.{advice}",
+        factor,
+    )
+
+
+def _scaling_advice(factor: float, n: int, names: Names) -> str:
+    larger = names[1] if factor > 1 else names[0]
+    for power, formula in ((0.5, "sqrt(n / (n - 1))"), (1, "n / (n - 1)")):
+        if math.isclose(abs(math.log(factor)), power * math.log(n / (n - 1)), rel_tol=1e-3):
+            return (
+                f" {larger} is larger by {formula}, so its data was scaled with n where R's scale "
+                "uses n - 1. np.std, scipy.stats.zscore and StandardScaler do that: use "
+                "pyhclust.scale."
+            )
+    return ""
