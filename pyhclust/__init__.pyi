@@ -13,5 +13,8 @@ from ._stats.random.generator import runif as runif
 from ._stats.random.generator import sample as sample
 from ._stats.random.generator import set_seed as set_seed
 from ._tree.agglomerate import hclust as hclust
+from ._tree.cophenetic import cophenetic as cophenetic
 from ._tree.cut import cutree as cutree
+from ._tree.reorder import reorder as reorder
+from ._tree.reorder import rev as rev
 from ._tree.tree import Hclust as Hclust

@@ -1,0 +1,97 @@
+"""R's `reorder` and `rev` of a dendrogram."""
+
+import math
+import statistics
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyhclust._arithmetic.extended import add, divide, from_float, subtract, to_float
+from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.tables import as_vector
+from pyhclust._linkage.encoding import leaf_order
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.jit import helper, kernel
+from pyhclust._tree.tree import Hclust, require_tree
+
+_SUM, _MEAN, _MIN, _MAX = range(4)
+# A node has two branches, so their median is their mean.
+_BY_NAME = {"sum": _SUM, "mean": _MEAN, "median": _MEAN, "min": _MIN, "max": _MAX}
+_STAND_INS: dict[int, tuple[object, ...]] = {
+    _SUM: (sum, np.sum),
+    _MEAN: (np.mean, np.median, statistics.mean, statistics.median),
+    _MIN: (min, np.min, np.amin),
+    _MAX: (max, np.max, np.amax),
+}
+
+
+def reorder(tree: Hclust, wts: Any, agglo_fun: str | Callable[[Floats], Any] = "sum") -> Hclust:
+    """Turn each node so that its lighter branch is on the left. Ties stay, and NaN is heaviest.
+
+    `wts` has a weight for each observation, and a node weighs `agglo_fun` of its two branches.
+    "sum", "mean", "median", "min" and "max", or Python's or NumPy's function of that name, have
+    R's arithmetic. Any other function is called with an array of the two weights, in order.
+
+    Steps and heights are kept, so every cut gives the same clusters as before.
+
+    >>> from pyhclust import dist, hclust
+    >>> reorder(hclust(dist([0, 1, 5])), [2, 1, 4]).order
+    array([2, 1, 3])
+    """
+    n = require_tree(tree).n
+    wts = as_vector(wts, "wts")
+    if len(wts) != n:
+        raise ValueError(f"wts has {len(wts)} weights for {n} observations")
+    weights = np.concatenate([np.zeros(n), wts[::-1]])  # Indexed as `merge` names nodes.
+    if callable(agglo_fun):
+        rule = next((rule for rule, known in _STAND_INS.items() if agglo_fun in known), None)
+    else:
+        rule = _BY_NAME[match_choice(agglo_fun, list(_BY_NAME), "agglo_fun")]
+    if rule is not None:
+        _weigh(tree.merge, rule, weights)
+    elif callable(agglo_fun):
+        for step, branches in enumerate(tree.merge, 1):
+            weights[step] = agglo_fun(np.sort(weights[branches], kind="stable"))
+    return _with_merge(tree, _lighter_first(tree.merge, weights))
+
+
+def rev(tree: Hclust) -> Hclust:
+    """The mirror image of a tree.
+
+    >>> from pyhclust import dist, hclust
+    >>> rev(hclust(dist([0, 1, 5]))).order
+    array([2, 1, 3])
+    """
+    return _with_merge(tree, require_tree(tree).merge[:, ::-1].copy())
+
+
+def _with_merge(tree: Hclust, merge: Ints) -> Hclust:
+    order = leaf_order(merge)
+    return Hclust._trusted(merge, tree.height, order, tree.labels, tree.method, tree.dist_method)
+
+
+def _lighter_first(merge: Ints, weights: Floats) -> Ints:
+    left, right = weights[merge].T
+    stays = (left <= right) | np.isnan(right)
+    return np.where(stays[:, np.newaxis], merge, merge[:, ::-1])
+
+
+@kernel
+def _weigh(merge: Ints, rule: int, weights: Floats) -> None:
+    for step in range(len(merge)):
+        a, b = weights[merge[step, 0]], weights[merge[step, 1]]
+        if rule == _SUM:
+            weights[step + 1] = to_float(add(from_float(a), from_float(b)))
+        elif rule == _MEAN:
+            weights[step + 1] = _mean(a, b) if math.isfinite(a) and math.isfinite(b) else a + b
+        else:
+            weights[step + 1] = np.minimum(a, b) if rule == _MIN else np.maximum(a, b)
+
+
+@helper
+def _mean(a: float, b: float) -> float:
+    """R's two passes in 80 bits: the mean, plus the mean of the residuals."""
+    x, y, two = from_float(a), from_float(b), from_float(2.0)
+    mean = divide(add(x, y), two)
+    return to_float(add(mean, divide(add(subtract(x, mean), subtract(y, mean)), two)))
