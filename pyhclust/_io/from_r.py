@@ -1,5 +1,6 @@
 """What R's objects become in Python."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -14,7 +15,7 @@ from pyhclust._inputs.tables import as_vector
 from pyhclust._io.r_nodes import Unpacker, Vector
 from pyhclust._tree.tree import Hclust
 
-MAX_NESTING = 50
+MAX_NESTING = 100
 # Classes that do not change what the values mean.
 _PLAIN = {"AsIs", "array", "haven_labelled", "labelled", "list", "matrix", "table", "ts"}
 
@@ -99,7 +100,7 @@ class Converter:
         if np.ma.isMaskedArray(values):
             frame = _frame(list(values.T), *axes)
         else:
-            frame = pd.DataFrame(values, *axes, copy=False)
+            frame = pd.DataFrame(values, axes[0], axes[1], copy=False)
         frame.attrs["r_class"] = "matrix"
         return frame
 
@@ -140,7 +141,8 @@ class Converter:
         if np.ma.isMaskedArray(names):  # 1 to n, as NA and n; a negative n means automatic.
             count = int(names[1])
             return pd.RangeIndex(-count) if count <= 0 else pd.RangeIndex(1, count + 1)
-        return pd.Index(names.astype(np.int64) if names.dtype.kind == "i" else names)
+        rows: pd.Index[Any] = pd.Index(names)
+        return rows.astype(np.int64) if rows.dtype.kind == "i" else rows
 
     def _hclust(self, vector: Vector) -> Hclust:
         parts = dict(zip(self._texts(vector, "names"), vector.values, strict=True))
@@ -158,8 +160,8 @@ class Converter:
 
     def _dist(self, vector: Vector) -> Dist:
         values, size = as_vector(vector.values, "the dist object"), self._texts(vector, "Size")
-        n = int(size[0]) if size else -1
-        if n < 0 or pair_count(n) != len(values):
+        n = (1 + math.isqrt(1 + 8 * len(values))) // 2 if size != [0] else 0
+        if size != [n] or pair_count(n) != len(values):
             raise ValueError(f"the dist object has {len(values):,} values, but its Size is {size}")
         p = self._texts(vector, "p")
         return Dist(

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rdata.parser import CharFlags, RObject
+from rdata.parser import RObject
 from rdata.parser import RObjectType as Type
 
 from pyhclust._io.r_missing import is_na, missing_from_r
+from pyhclust._io.r_parser import decoded
 from pyhclust._runtime import memory
 
 _DESCRIPTIONS = {
@@ -22,7 +23,6 @@ _DESCRIPTIONS = {
     Type.S4: "an S4 object",
     Type.RAW: "a raw vector",
 }
-_LATIN1, _UTF8 = CharFlags.LATIN1.value, CharFlags.UTF8.value
 
 
 class Vector(NamedTuple):
@@ -57,7 +57,7 @@ class Unpacker:
 
     def _name(self, symbol: RObject) -> str:
         text = (symbol.referenced_object or symbol).value
-        return self._decoded(text.info.gp, text.value)
+        return self._text(decoded(text.info.gp, text.value))
 
     def _values(self, node: RObject) -> Any:
         match node.info.type:
@@ -66,20 +66,19 @@ class Unpacker:
             case Type.REAL:
                 return missing_from_r(node.value)
             case Type.STR:
-                decode = self._decoded
-                texts = [None if text is None else decode(gp, text) for gp, text in node.value]
+                texts = [self._text(text) if type(text) is bytes else text for text in node.value]
                 return np.array(texts, object)
             case kind:
                 raise ValueError(f"{_DESCRIPTIONS.get(kind, 'this type')} has no form in Python")
 
-    def _decoded(self, flags: int, text: bytes) -> str:
-        # R reads text marked as Latin-1 as Windows-1252.
-        encoding = "utf-8" if flags & _UTF8 else "cp1252" if flags & _LATIN1 else self._encoding
+    def _text(self, text: str | bytes) -> str:
+        if isinstance(text, str):
+            return text
         try:
-            return text.decode(encoding)
+            return text.decode(self._encoding)
         except UnicodeDecodeError:
             raise ValueError(
-                f"the text {text[:40]!r} is not {encoding}. Name its encoding, as in "
+                f"the text {text[:40]!r} is not {self._encoding}. Name its encoding, as in "
                 'encoding="cp1252"'
             ) from None
 
@@ -90,7 +89,7 @@ class Unpacker:
             length, start, step = map(int, state.value)
             memory.require(8 * length, f"a sequence of {length:,} numbers")
             dtype = np.int32 if name == "compact_intseq" else np.float64
-            return np.arange(start, start + length * step, step, dtype)
+            return np.arange(start, start + length * step, step, dtype=dtype)
         if name.startswith("wrap_"):
             return self.vector(state.value[0][1]).values
         if name == "deferred_string":

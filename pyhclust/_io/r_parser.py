@@ -2,36 +2,41 @@
 
 This extends rdata's parser so that one object cannot spoil a file. It streams, checks each length
 before it allocates, keeps its own stack for lists, and steps over what rdata stops at. It changes
-two values: that of a pairlist is a list of (tag, item), and that of text a list of (flags, bytes).
+two values: that of a pairlist is a list of (tag, item), and that of text is `decoded`.
 """
 
 import bz2
-import gzip
 import io
 import lzma
 import struct
+from abc import abstractmethod
 from collections.abc import Callable, Generator
 from typing import Any, BinaryIO
 
 import numpy as np
+from isal import igzip
 from numpy.typing import DTypeLike, NDArray
-from rdata.parser import RData, RObject
+from rdata.parser import CharFlags, RData, RObject
 from rdata.parser import RObjectType as Type
 from rdata.parser._ascii import ParserASCII, map_float_na, map_int_na
 from rdata.parser._parser import Parser, parse_r_object_info
 
 from pyhclust._runtime import memory
 
+MAX_OBJECTS = 5_000_000
 MAX_DEPTH = 100_000
 _BLOCK = 2**20
 _BYTES_PER_OBJECT = 400
 _BYTES_PER_STRING = 200
+_LONGEST_LINE = 2**26
 
 _DECOMPRESSORS: dict[bytes, Callable[[BinaryIO], Any]] = {
-    b"\x1f\x8b": gzip.open,
+    b"\x1f\x8b": igzip.open,
     b"BZ": bz2.open,
     b"\xfd7": lzma.open,
 }
+_STRING = Type.CHAR.value
+_UTF8, _LATIN1 = (CharFlags.ASCII | CharFlags.UTF8).value, CharFlags.LATIN1.value
 _PAIRLISTS = {kind.value for kind in (Type.LIST, Type.LANG, Type.CLO, Type.PROM, Type.DOT)}
 _CODE_WITH_ATTRIBUTES = {Type.ATTRLANG.value, Type.ATTRLIST.value}
 _CODE_CELLS = {Type.LANG.value, Type.LIST.value, *_CODE_WITH_ATTRIBUTES}
@@ -58,6 +63,16 @@ def parser_for(file: io.BufferedReader) -> tuple["_Parser", bool]:
     raise ValueError("it is not a file from R's saveRDS() or save(), or its start is damaged")
 
 
+def decoded(marks: int, data: bytes) -> str | bytes:
+    """Text, or the same bytes if R has not marked their encoding or they are not valid in it."""
+    try:
+        if marks & _UTF8:
+            return data.decode()
+        return data.decode("cp1252") if marks & _LATIN1 else data  # R's Latin-1 is Windows-1252.
+    except UnicodeDecodeError:
+        return data
+
+
 class _Parser(Parser):
     """The structure of a file, whichever way its numbers are written."""
 
@@ -69,6 +84,7 @@ class _Parser(Parser):
         self.file = file
         self._references: list[RObject] = []
         self._unread: int | None = None
+        self._objects, self._claimed, self._available = 0, 0, memory.available()
 
     def parse_file(self) -> RData:
         parsed = self.parse_all()
@@ -104,7 +120,7 @@ class _Parser(Parser):
                 return (yield from self._read_pairlist(node, flags))
             case Type.VEC | Type.EXPR:
                 node.value = []
-                for _ in range(self._read_length(_BYTES_PER_OBJECT)):
+                for _ in range(self._add_objects(self._read_length(0))):
                     node.value.append((yield self.parse_int()))
             case Type.STR:
                 node.value = self._read_strings(self._read_length(_BYTES_PER_STRING))
@@ -126,6 +142,7 @@ class _Parser(Parser):
     def _read_pairlist(self, node: RObject, flags: int) -> _Reading:
         node.value = []
         while flags & 0xFF in _PAIRLISTS:
+            self._add_objects(1)
             cell = parse_r_object_info(flags)
             if cell.attributes:
                 yield self.parse_int()
@@ -149,9 +166,9 @@ class _Parser(Parser):
             else:
                 yield self.parse_int()  # The instructions, a cell's tag or a constant.
             if kind == Type.BCODE.value:
-                waiting += self._read_length(_BYTES_PER_OBJECT)
+                waiting += self._add_objects(self._read_length(0))
             elif kind in _CODE_CELLS:
-                waiting += 2
+                waiting += self._add_objects(2)
             if not waiting:
                 return
             kind, waiting = self.parse_int(), waiting - 1
@@ -165,23 +182,40 @@ class _Parser(Parser):
             length = (self.parse_int() << 32) + self.parse_int() % 2**32
         if length < 0:
             raise ValueError(f"a vector has the length {length}")
-        memory.require(length * item_size, f"a vector of {length:,} items")
+        self._claim(length * item_size)
         return length
 
-    def _read_strings(self, count: int) -> list[tuple[int, bytes | None]]:
-        strings = []
+    def _add_objects(self, count: int) -> int:
+        self._objects += count
+        if self._objects > MAX_OBJECTS:
+            raise MemoryError(f"its lists hold more than {MAX_OBJECTS:,} objects")
+        self._claim(count * _BYTES_PER_OBJECT)
+        return count
+
+    def _claim(self, size: int) -> None:
+        self._claimed += size
+        if self._claimed > self._available:
+            memory.require(self._claimed, "its content")
+
+    def _read_strings(self, count: int) -> list[str | bytes | None]:
+        strings: list[str | bytes | None] = []
         for _ in range(count):
-            flags, length = self._read_int(), self._read_int()
-            if flags & 0xFF != 9 or length < -1:
+            flags, length = self._read_pair()
+            if flags & 0xFF != _STRING or length < -1:
                 raise ValueError("a character vector holds something other than text")
-            strings.append((flags >> 12, None if length == -1 else self.parse_string(length)))
+            strings.append(
+                None if length == -1 else decoded(flags >> 12, self.parse_string(length))
+            )
         return strings
 
-    def _read_int(self) -> int:
-        raise NotImplementedError
+    def _read_pair(self) -> tuple[int, int]:
+        return self._read_int(), self._read_int()
 
-    def _skip_raw(self, length: int) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def _read_int(self) -> int: ...
+
+    @abstractmethod
+    def _skip_raw(self, length: int) -> None: ...
 
 
 class _BinaryParser(_Parser):
@@ -189,14 +223,21 @@ class _BinaryParser(_Parser):
         super().__init__(file)
         self._byte_order = byte_order
         self._unpack_int = struct.Struct(f"{byte_order}i").unpack
+        self._unpack_pair = struct.Struct(f"{byte_order}ii").unpack
+
+    def _read_pair(self) -> tuple[int, int]:
+        return self._unpack_pair(self._read_bytes(8))
 
     def _read_int(self) -> int:
-        number: int = self._unpack_int(self.parse_string(4))[0]
+        number: int = self._unpack_int(self._read_bytes(4))[0]
         return number
 
     def parse_string(self, length: int) -> bytes:
-        if not 0 <= length <= _BLOCK:
-            memory.require(length % 2**32, f"a string of {length % 2**32:,} bytes")
+        if not 0 <= length <= _BYTES_PER_STRING:
+            self._claim(length % 2**32)
+        return self._read_bytes(length)
+
+    def _read_bytes(self, length: int) -> bytes:
         data: bytes = self.file.read(length)
         if len(data) != length:
             raise EOFError
@@ -208,7 +249,7 @@ class _BinaryParser(_Parser):
         step = _BLOCK // values.itemsize
         for start in range(0, length, step):
             block = values[start : start + step]
-            block[:] = np.frombuffer(self.parse_string(block.nbytes), stored)
+            block[:] = np.frombuffer(self._read_bytes(block.nbytes), stored)
         return values
 
     def _skip_raw(self, length: int) -> None:
@@ -220,7 +261,7 @@ class _TextParser(_Parser, ParserASCII):
         super().__init__(io.TextIOWrapper(file, encoding="ascii"))
 
     def _readline(self) -> str:
-        line: str = self.file.readline(_BLOCK)
+        line: str = self.file.readline(_LONGEST_LINE)
         if not line.endswith("\n"):
             raise EOFError
         return line[:-1]

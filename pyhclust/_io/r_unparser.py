@@ -1,13 +1,14 @@
 """From rdata's tree of `RObject`s to the bytes of an RDS file."""
 
 import bz2
-import gzip
 import lzma
 import struct
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from typing import Any, BinaryIO
 
+from isal import igzip
 from numpy.typing import NDArray
 from rdata.parser import CharFlags, RData, RExtraInfo, RObject, RVersions
 from rdata.parser import RObjectType as Type
@@ -16,10 +17,10 @@ from rdata.unparser._unparser import pack_r_object_info
 
 COMPRESSORS: dict[bool | str, Callable[[BinaryIO], Any]] = {
     False: nullcontext,
-    # No name and no time, so that equal objects give equal files.
-    "gzip": lambda file: gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0),
-    "bzip2": lambda file: bz2.open(file, "wb"),
-    "xz": lambda file: lzma.open(file, "wb"),
+    # ISA-L is ten times as fast as zlib. No name and no time, so equal objects give equal files.
+    "gzip": lambda file: igzip.IGzipFile("", "wb", fileobj=file, mtime=0),
+    "bzip2": partial(bz2.open, mode="wb"),
+    "xz": partial(lzma.open, mode="wb"),
 }
 
 # Version 3 adds only compact vectors and a native encoding. We need neither, and every R reads 2.

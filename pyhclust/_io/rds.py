@@ -4,11 +4,12 @@ import codecs
 import lzma
 import os
 import warnings
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from isal import isal_zlib
 
 from pyhclust._io.atomic import atomic_write
 
@@ -28,7 +29,7 @@ _SIGNS_OF_DAMAGE = (
     OSError,
     TypeError,
     lzma.LZMAError,
-    zlib.error,
+    isal_zlib.error,
 )
 
 

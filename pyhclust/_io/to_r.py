@@ -143,8 +143,8 @@ def _vector(values: Any, attributes: Mapping[str, Any] | None = None) -> RObject
     if kind == "b" or (kind in "iu" and _fit_r_integers(column)):
         integers = column.astype("Int32").to_numpy(np.int32, na_value=R_INT_NA)
         return _node(Type.LGL if kind == "b" else Type.INT, integers, attributes)
-    if kind in "iu" and not column.dropna().between(-(2**53), 2**53).all():
-        raise ValueError("R cannot hold integers beyond 2**53 exactly; convert them to text")
+    if kind in "iu":
+        _require_exact(column)
     if kind in "iuf":
         doubles = column.to_numpy(np.float64)
         return _node(Type.REAL, missing_to_r(doubles), attributes)
@@ -167,6 +167,8 @@ def _as_series(values: Any) -> "pd.Series[Any]":
     if column.dtype != object:
         return column
     found = pd.api.types.infer_dtype(column.dropna())
+    if found == "integer":
+        _require_exact(column)
     if found in ("date", "datetime"):
         return pd.to_datetime(column)
     dtype: Any = _NUMBERS_IN_OBJECTS.get(found)
@@ -176,6 +178,11 @@ def _as_series(values: Any) -> "pd.Series[Any]":
 def _fit_r_integers(values: Any) -> bool:
     present = values.dropna()
     return bool(present.empty or -(2**31) < present.min() <= present.max() < 2**31)
+
+
+def _require_exact(integers: "pd.Series[Any]") -> None:
+    if not integers.dropna().between(-(2**53), 2**53).all():
+        raise ValueError("R cannot hold integers beyond 2**53 exactly; convert them to text")
 
 
 def _times(times: "pd.Series[Any]", attributes: dict[str, Any]) -> RObject:

@@ -141,10 +141,16 @@ def test_every_format_is_read(r, from_r, is_in_r, path, options, version):
     assert is_in_r(read_rdata(path)["saved"], code)
 
 
-def test_hexadecimal_and_native_binary_are_read(r, from_r, is_in_r, path):
-    assert is_in_r(from_r("c(pi, NA, NaN, -Inf, 1i)", "ascii = NA"), "c(pi, NA, NaN, -Inf, 1i)")
-    r("writeBin(serialize(airquality, NULL, xdr = FALSE), path)", path=path)
-    assert is_in_r(read_rds(path), "airquality")
+@pytest.mark.parametrize("option", ["ascii = NA", "xdr = FALSE"])
+def test_hexadecimal_and_native_binary_are_read(r, is_in_r, path, option):
+    code = "list(airquality, c(pi, NA, NaN, -Inf), 1i)"
+    r(f"writeBin(serialize({code}, NULL, {option}), path)", path=path)
+    assert is_in_r(read_rds(path), code)
+
+
+def test_decimal_text_has_the_bits_that_r_reads(r, from_r, path):
+    values = from_r("sin(1:20000) * 10^(-20:19)", "ascii = TRUE")
+    assert_same_bits(values, r("readRDS(path)", path=path))
 
 
 @pytest.mark.parametrize("compress", [False, True, "gzip", "bzip2", "xz"])
@@ -262,7 +268,7 @@ def test_a_matrix_that_gains_text_becomes_a_data_frame(from_r, is_in_r):
 
 def test_unmarked_text_needs_its_encoding(r, path):
     r("saveRDS(rawToChar(as.raw(c(0x53, 0xe3, 0x6f))), path, version = 2)", path=path)
-    with pytest.raises(ValueError, match="is not utf-8. Name its encoding"):
+    with pytest.raises(ValueError, match=r"is not utf-8\. Name its encoding"):
         read_rds(path)
     assert read_rds(path, encoding="cp1252").tolist() == ["São"]
 
