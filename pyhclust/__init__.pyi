@@ -5,6 +5,7 @@ from ._distance.measure import dist as dist
 from ._io.rds import read_rdata as read_rdata
 from ._io.rds import read_rds as read_rds
 from ._io.rds import write_rds as write_rds
+from ._plot.boxes import rect_hclust as rect_hclust
 from ._plot.dendrogram import plot as plot
 from ._runtime.options import options as options
 from ._stats.random.generator import Generator as Generator

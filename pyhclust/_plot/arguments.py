@@ -10,8 +10,8 @@ from pyhclust._inputs.tables import as_vector
 
 
 def label_texts(given: Any, own: Labels, count: int) -> list[str]:
-    """The `given` labels, else the data's `own`, else numbers from 1. `False` gives none."""
-    if given is False:
+    """The `given` labels, else the data's `own`, else numbers from 1. `False` and NA give none."""
+    if given is False or is_na(given):
         return []
     labels = own if given is None or given is True else as_labels(given, count)
     return as_texts(range(1, count + 1) if labels is None else labels)
@@ -19,6 +19,11 @@ def label_texts(given: Any, own: Labels, count: int) -> list[str]:
 
 def as_texts(values: Any) -> list[str]:
     return ["NA" if pd.isna(value) is True else str(value) for value in values]
+
+
+def is_na(given: Any) -> bool:
+    """Whether an argument is R's lone `NA`, where `None` is R's `NULL`."""
+    return given is pd.NA or (isinstance(given, float) and np.isnan(given))
 
 
 def one_number(given: Any, name: str) -> float:

@@ -38,8 +38,8 @@ def plot(
     Leaves stand at 1 to n. They hang by the fraction `hang` of the tree's height, or reach down to
     0 if it is negative. `labels=False` draws no labels. Labels shrink until they fit, and are left
     out where they could not be read; `cex` fixes their size instead. `axes`, `frame_plot` and `ann`
-    switch the height axis, the frame and the titles. In a new figure, `sub` defaults to the
-    linkage. `check` has no effect, as an `Hclust` is always valid.
+    switch the height axis, the frame and the titles. `sub` defaults to the linkage. `check`
+    has no effect, as an `Hclust` is always valid.
 
     Beyond R: `k` or `h` colours and numbers the clusters of `cutree`, `classes` colours each label
     by its known class, and `horiz` puts the root on the left.
@@ -59,17 +59,19 @@ def plot(
         cut = lay_out_cut(tree, branches, one_number(k, "k"), None)
     elif h is not None:
         cut = lay_out_cut(tree, branches, None, one_number(h, "h"))
+    if sub is None and tree.method:
+        sub = f'hclust (*, "{tree.method}")'
 
-    from pyhclust._plot.canvas import tree as canvas
+    from pyhclust._plot.canvas.frame import draw_axes, draw_titles, make_room, new_axes
+    from pyhclust._plot.canvas.tree import draw_tree
 
     if ax is None:
-        ax = canvas.new_axes(texts, cex, horiz, has_legend=groups is not None)
-        if sub is None and tree.method:
-            sub = f'hclust (*, "{tree.method}")'
-    canvas.draw_axes(ax, tree.height, horiz, from_zero=hang < 0, scale=axes, frame=frame_plot)
+        ax = new_axes(texts, cex, horiz, has_legend=groups is not None)
+    draw_axes(ax, tree.height, horiz, from_zero=hang < 0, scale=axes, frame=frame_plot)
     if ann:
-        canvas.draw_titles(ax, horiz, main, sub, xlab, ylab)
-    canvas.draw_tree(ax, horiz, branches, cut, texts, groups, cex)
+        draw_titles(ax, horiz, main, sub, xlab, ylab)
+    make_room(ax)
+    draw_tree(ax, horiz, branches, cut, texts, groups, cex)
     return ax
 
 

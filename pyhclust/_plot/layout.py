@@ -1,6 +1,6 @@
 """Where the parts of a dendrogram go. A point is (position, height); leaves stand at 1 to n."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,21 @@ class Cut(NamedTuple):
     stems: Floats  # The lines from the top of each cluster to the link above it,
     stem_numbers: Ints  # and their clusters.
     height: float | None  # None if no level line separates these clusters.
+
+
+class Side(NamedTuple):
+    """The rows, or the columns, of a heat map. `texts` and `colours` are in the data's order."""
+
+    n: int
+    tree: Hclust | None
+    texts: list[str]
+    cex: float | None
+    colours: Any
+    title: str | None
+
+    @property
+    def leaves(self) -> Ints:
+        return np.arange(self.n) if self.tree is None else self.tree.leaves
 
 
 def lay_out(tree: Hclust, hang: float) -> Branches:
@@ -72,6 +87,11 @@ def lay_out_cut(tree: Hclust, branches: Branches, k: float | None, h: float | No
         stem_numbers=below[below > 0],
         height=h if k is None else _level_between(tree.height[:applied], tree.height[applied:]),
     )
+
+
+def oriented(points: Floats, horiz: bool) -> Floats:
+    """(position, height) as (x, y)."""
+    return points[..., ::-1] if horiz else points
 
 
 def spread(centres: Floats, gap: float, low: float, high: float) -> Floats:

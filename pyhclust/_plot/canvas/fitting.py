@@ -8,12 +8,11 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
-from pyhclust._plot.canvas.style import POINTS_PER_INCH, font_size
+from pyhclust._plot.canvas.style import GAP, font_size, pixels
 from pyhclust._plot.layout import spread
 from pyhclust._runtime.arrays import Floats
 
 MARGIN = 0.04  # At both ends of the height axis, as in R.
-GAP = 3  # Points between a text and what it names.
 _LABEL_SHARE = 0.55  # Labels shrink rather than take more of the height axis than this.
 _MOST_RESERVED = 0.8
 
@@ -26,13 +25,13 @@ class Fitter(Artist):
 
     zorder = -np.inf
 
-    def __init__(self, ax: Axes, horiz: bool, tips: Floats) -> None:
+    def __init__(self, ax: Axes, horiz: bool, tips: Floats, cex: float | None) -> None:
         super().__init__()
-        self.ax, self.horiz, self.tips = ax, horiz, tips
+        self.ax, self.horiz, self.tips, self.cex = ax, horiz, tips, cex
         self.labels: list[Text] = []
+        self.label_width = 1.0  # At most, in leaves.
         self.numbers: list[Text] = []
         self.centres: Floats = np.empty(0)
-        self.cex: float | None = None
         # Which of x and y runs along the leaves, and which along the heights.
         self._across, self._up = (1, 0) if horiz else (0, 1)
         self._extent = ax.dataLim.get_points().copy()
@@ -48,7 +47,8 @@ class Fitter(Artist):
         self._reserve_for_legend()
         sizes = self._fit_labels()
         band = self._fit_numbers()
-        self._reserve_below(sizes + band + self._pixels(GAP), band)
+        self._reserve_below(sizes + band + pixels(self.ax, GAP), band)
+        self._fit_axis_line()
         self._fitted_to = self._state()
 
     def leaf_width(self) -> float:
@@ -62,9 +62,6 @@ class Fitter(Artist):
     def _view(self, dimension: int) -> Floats:
         return np.sort(self.ax.viewLim.get_points()[:, dimension])
 
-    def _pixels(self, points: float) -> float:
-        return points * self.ax.figure.dpi / POINTS_PER_INCH
-
     def _fit_labels(self) -> Floats:
         """Size the labels, and give the length of each in pixels."""
         first, last = self._view(self._across)
@@ -72,7 +69,7 @@ class Fitter(Artist):
             label.set_visible(first <= position <= last)
         room = np.full(2, np.inf)
         if self.cex is None:
-            room[self._across] = self.leaf_width()
+            room[self._across] = self.label_width * self.leaf_width()
             room[self._up] = _LABEL_SHARE * self.ax.bbox.size[self._up]
         return shrink_to_fit(self.labels, font_size(self.cex), room)[:, self._up]
 
@@ -88,13 +85,13 @@ class Fitter(Artist):
         first, last = self._view(self._across)
         for number, place in zip(self.numbers, places, strict=True):
             number.set(visible=first <= place <= last, **{"xy"[self._across]: place})
-        return float(size[self._up] + self._pixels(GAP))
+        return float(size[self._up] + pixels(self.ax, GAP))
 
     def _reserve_for_legend(self) -> None:
         """Free a column: after the last leaf or, in a horizontal tree, beyond the root."""
         legend = self.ax.get_legend()
         if legend is not None:
-            width = legend.get_window_extent().width + self._pixels(GAP)
+            width = legend.get_window_extent().width + pixels(self.ax, GAP)
             share = min(width / self.ax.bbox.width, 1 / 2)
             low, high = self._extent[:, 0]
             if self.horiz:
@@ -113,6 +110,14 @@ class Fitter(Artist):
         limits[0, self._up] = np.min((levels - shares * top) / (1 - shares))
         self.ax.dataLim.set_points(limits)
         self.ax.autoscale_view()
+
+    def _fit_axis_line(self) -> None:
+        """Unless it is part of a frame, the line starts at the first tick, above the labels."""
+        line = self.ax.spines["bottom" if self.horiz else "left"]
+        ticks = self.ax.get_xticks() if self.horiz else self.ax.get_yticks()
+        bottom, top = self._view(self._up)
+        if line.get_bounds() is not None:
+            line.set_bounds(max(bottom, ticks.min(initial=top)), top)
 
 
 def shrink_to_fit(texts: Sequence[Text], size: float, room: Floats) -> Floats:

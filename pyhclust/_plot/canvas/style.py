@@ -6,6 +6,7 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import hsv_to_rgb, is_color_like, to_rgba_array
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
@@ -15,6 +16,7 @@ from pyhclust._runtime.arrays import Floats
 # Users' text is never read as a formula.
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 POINTS_PER_INCH = 72
+GAP = 3  # Points between a text and what it names.
 LINE_HEIGHT = 1.25  # The room that a line of text takes, in font sizes.
 
 _R_PALETTE = "#000000 #DF536B #61D04F #2297E6 #28E2E5 #CD0BBC #F5C710 #9E9E9E"
@@ -44,6 +46,10 @@ def as_colours(given: Any, name: str) -> Floats:
 
 def font_size(cex: float | None = None) -> float:
     return float(mpl.rcParams["font.size"]) * (cex or 1)
+
+
+def pixels(ax: Axes, points: float) -> float:
+    return points * ax.figure.dpi / POINTS_PER_INCH
 
 
 def longest(texts: Sequence[str], size: float) -> float:

@@ -1,87 +1,37 @@
-"""Draw a dendrogram."""
+"""Draw the branches, labels and clusters of a dendrogram."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import matplotlib as mpl
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation, Transform
 
 from pyhclust._plot.arguments import as_texts
-from pyhclust._plot.canvas.fitting import GAP, MARGIN, Fitter
+from pyhclust._plot.canvas.fitting import Fitter
 from pyhclust._plot.canvas.style import (
-    LINE_HEIGHT,
+    GAP,
     PLAIN,
     POINTS_PER_INCH,
     distinct_colours,
     font_size,
     longest,
+    pixels,
 )
-from pyhclust._plot.layout import Branches, Cut
+from pyhclust._plot.layout import Branches, Cut, oriented
 from pyhclust._runtime.arrays import Floats
 
-_WIDEST = 50  # Inches: a new figure grows this far to show every label.
 _LEAST_LEAF_WIDTH = 1.8  # Points: with less, labels are left out unless `cex` is given,
 _MOST_LABELS = 10_000  # and beyond this many they always are.
 _MOST_NUMBERS = 100
 _MOST_LEGEND_ENTRIES = 60
 _LEGEND_ROWS = 20
-
-
-def new_axes(texts: Sequence[str], cex: float | None, horiz: bool, has_legend: bool) -> Axes:
-    """An Axes in a new figure with room for the labels."""
-    size = font_size(cex or (1 if len(texts) <= 30 else 0.8 if len(texts) <= 100 else 0.65))
-    across = 1.2 + len(texts) * LINE_HEIGHT * size / POINTS_PER_INCH
-    up = 5 + min(longest(texts, size) / POINTS_PER_INCH, 7)
-    if across > _WIDEST:
-        across, up = 10, 6
-    width, height = (up + 1, max(across, 5)) if horiz else (max(across, 7), up)
-    return plt.figure(figsize=(width + 1.5 * has_legend, height), layout="constrained").subplots()
-
-
-def draw_axes(
-    ax: Axes, heights: Floats, horiz: bool, from_zero: bool, scale: bool, frame: bool
-) -> None:
-    """The height axis, which spans the merges and leaves out the room for the labels."""
-    leaf_axis, height_axis = (ax.yaxis, ax.xaxis) if horiz else (ax.xaxis, ax.yaxis)
-    shown = np.append(heights, 0) if from_zero or np.ptp(heights) == 0 else heights
-    low, high = shown.min(), shown.max() if shown.any() else 1
-    locator = _HeightLocator(low, high)
-    ax.update_datalim(
-        _oriented(np.array([[0.5, locator.lowest], [len(heights) + 1.5, high]]), horiz)
-    )
-    ax.margins(*_oriented(np.array([0.01, MARGIN]), horiz))
-    ax.grid(False)
-    ax.spines[:].set_visible(frame)
-    leaf_axis.set_ticks([])
-    height_axis.set_inverted(horiz)
-    if not scale:
-        height_axis.set_ticks([])
-        return
-    height_axis.set_major_locator(locator)
-    if not frame:
-        spine = ax.spines["bottom" if horiz else "left"]
-        spine.set_visible(True)
-        spine.set_bounds(locator.lowest, high + MARGIN * (high - low))
-
-
-def draw_titles(
-    ax: Axes, horiz: bool, main: str | None, sub: str | None, xlab: str | None, ylab: str | None
-) -> None:
-    leaf_axis, height_axis = (ax.yaxis, ax.xaxis) if horiz else (ax.xaxis, ax.yaxis)
-    ax.set_title(main or "", fontweight="bold", **PLAIN)
-    leaf_axis.set_label_text(xlab or "", **PLAIN)
-    height_axis.set_label_text(ylab or "", **PLAIN)
-    if sub:
-        under_label = {"xycoords": ax.xaxis.label, "textcoords": "offset points", **PLAIN}
-        ax.annotate(sub, (0.5, 0), (0, -GAP), ha="center", va="top", **under_label)
 
 
 def draw_tree(
@@ -106,13 +56,12 @@ def draw_tree(
     if cut is not None:
         _draw_cut(ax, horiz, cut, cluster_colours, n)
     if classes is not None:
-        _draw_classes(ax, _oriented(branches.tips, horiz), classes, class_colours, horiz)
-    ax.autoscale()
+        _draw_classes(ax, oriented(branches.tips, horiz), classes, class_colours, horiz)
+    ax.autoscale_view()
 
-    fitter = Fitter(ax, horiz, branches.tips)
-    fitter.cex = cex
-    leaf_width = fitter.leaf_width() * POINTS_PER_INCH / ax.figure.dpi
-    if texts and n <= _MOST_LABELS and (cex is not None or leaf_width >= _LEAST_LEAF_WIDTH):
+    fitter = Fitter(ax, horiz, branches.tips, cex)
+    is_legible = fitter.leaf_width() >= pixels(ax, _LEAST_LEAF_WIDTH)
+    if texts and n <= _MOST_LABELS and (cex is not None or is_legible):
         colours = ink.repeat(n, axis=0) if classes is None else class_colours[classes.codes]
         level = None if cut is None else cut.height
         fitter.labels = _draw_labels(ax, horiz, branches.tips, texts, colours, level)
@@ -123,7 +72,7 @@ def draw_tree(
 
 
 def draw_links(ax: Axes, horiz: bool, links: Floats, colours: Any) -> None:
-    lines = _oriented(links, horiz)
+    lines = oriented(links, horiz)
     width = _line_width(len(links) + 1)
     ax.add_collection(
         LineCollection(list(lines), colors=colours, linewidths=width, joinstyle="miter"), False
@@ -131,26 +80,12 @@ def draw_links(ax: Axes, horiz: bool, links: Floats, colours: Any) -> None:
     ax.update_datalim(lines.reshape(-1, 2))
 
 
-class _HeightLocator(MaxNLocator):
-    """Round ticks, as far down as the tree goes and no further."""
-
-    def __init__(self, low: float, high: float) -> None:
-        super().__init__(nbins="auto", steps=[1, 2, 5, 10])
-        ticks = np.asarray(super().tick_values(low, high))
-        self.lowest = float(ticks[ticks <= low].max(initial=ticks[0]))
-
-    def tick_values(self, vmin: float, vmax: float) -> Any:
-        low, high = sorted([vmin, vmax])
-        ticks = np.asarray(super().tick_values(max(low, self.lowest), high))
-        return ticks[ticks >= self.lowest - 1e-9 * (high - low)]
-
-
 def _draw_cut(ax: Axes, horiz: bool, cut: Cut, colours: Floats, n: int) -> None:
-    stems = list(_oriented(cut.stems, horiz))
+    stems = list(oriented(cut.stems, horiz))
     stem_colours = colours[cut.stem_numbers]
     ax.add_collection(LineCollection(stems, colors=stem_colours, linewidths=_line_width(n)), False)
     if cut.height is not None:
-        line = _oriented(np.array([[0.5, cut.height], [n + 0.5, cut.height]]), horiz)
+        line = oriented(np.array([[0.5, cut.height], [n + 0.5, cut.height]]), horiz)
         ax.plot(*line.T, color="grey", linestyle="--", linewidth=0.8)
 
 
@@ -163,7 +98,7 @@ def _draw_labels(
     style.update(PLAIN, transform=_shifted(ax, ax.transData, horiz, -GAP), in_layout=False)
     labels = [
         ax.text(x, y, text, color=colour, **style)
-        for (x, y), text, colour in zip(_oriented(tips, horiz), texts, colours, strict=True)
+        for (x, y), text, colour in zip(oriented(tips, horiz), texts, colours, strict=True)
     ]
     if level is not None:
         for position in np.flatnonzero(tips[:, 1] > level):  # The cut line passes behind these.
@@ -175,9 +110,9 @@ def _draw_numbers(ax: Axes, horiz: bool, cut: Cut, colours: Floats) -> list[Text
     """A bar along the edge of the Axes for each cluster, with its number."""
     edge = ax.get_yaxis_transform() if horiz else ax.get_xaxis_transform()
     ends = cut.spans + np.array([-0.4, 0.4])
-    bars = _oriented(np.stack([ends, np.full_like(ends, horiz)], axis=-1), horiz)
-    bar_style = {"colors": colours[cut.numbers], "linewidths": 5, "capstyle": "butt"}
-    ax.add_collection(LineCollection(list(bars), transform=edge, **bar_style), False)
+    bars = oriented(np.stack([ends, np.full_like(ends, horiz)], axis=-1), horiz)
+    lines = LineCollection(list(bars), colors=colours[cut.numbers], linewidths=5, transform=edge)
+    ax.add_collection(lines, False)
     style: dict[str, Any] = {"ha": "center", "va": "bottom"}
     if horiz:
         style = {"ha": "right", "va": "center"}
@@ -193,15 +128,15 @@ def _draw_classes(
 ) -> None:
     """A dot on each tip, which shows the class even where labels do not fit, and a legend."""
     names = as_texts(classes.categories)
-    ax.scatter(*tips.T, s=9, c=colours[classes.codes], linewidths=0, zorder=2.5)
+    ax.scatter(tips[:, 0], tips[:, 1], s=9, c=colours[classes.codes], linewidths=0, zorder=2.5)
     if not 0 < len(names) <= _MOST_LEGEND_ENTRIES:
         return
     columns = -(-len(names) // _LEGEND_ROWS)
-    width, height = ax.bbox.size * POINTS_PER_INCH / ax.figure.dpi
+    width, height = np.divide(ax.bbox.size, pixels(ax, 1))
     tallest = height / (1.8 * len(names) / columns + 1)
     widest = width / 3 / (columns * (longest(names, 10) / 10 + 3))
     legend = ax.legend(
-        [plt.Line2D([], [], color=colour, marker="o", linestyle="") for colour in colours[:-1]],
+        [Line2D([], [], color=colour, marker="o", linestyle="") for colour in colours[:-1]],
         [""] * len(names),  # Matplotlib would drop a name that starts with an underscore.
         loc="upper left" if horiz else "upper right",
         ncols=columns,
@@ -217,11 +152,6 @@ def _draw_classes(
 
 def _line_width(n: int) -> float:
     return 1 if n <= 500 else 0.5
-
-
-def _oriented(points: Floats, horiz: bool) -> Floats:
-    """(position, height) as (x, y)."""
-    return points[..., ::-1] if horiz else points
 
 
 def _shifted(ax: Axes, transform: Transform, horiz: bool, points: float) -> Transform:
