@@ -2,6 +2,7 @@ from ._distance.convert import as_dist as as_dist
 from ._distance.convert import as_matrix as as_matrix
 from ._distance.dist import Dist as Dist
 from ._distance.measure import dist as dist
+from ._io.csv import read_csv as read_csv
 from ._io.rds import read_rdata as read_rdata
 from ._io.rds import read_rds as read_rds
 from ._io.rds import write_rds as write_rds

@@ -1,7 +1,6 @@
 """The options that `cluster` and `verify` share: which file, how to read it, how to cluster it."""
 
 import argparse
-from dataclasses import fields
 from typing import TYPE_CHECKING
 
 from pyhclust._cli.printing import note
@@ -22,18 +21,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def load(arguments: argparse.Namespace) -> "Source":
     """Read the file, not yet transposed or scaled, and say what was taken from it."""
+    from dataclasses import fields
+
     from pyhclust._io.reading import Reading
     from pyhclust._io.source import read_source
 
-    given = {field.name: getattr(arguments, field.name) for field in fields(Reading)}
-    source = read_source(arguments.file, Reading(**given), arguments.distances)
+    names = {field.name for field in fields(Reading)}
+    given = {name: value for name, value in vars(arguments).items() if name in names}
+    source = read_source(arguments.file, Reading(**given, for_command=True), arguments.distances)
     if source.holds_distances:
         for name in ("scale", "transpose", "metric", "p"):
             if getattr(arguments, name) != _DEFAULTS[name]:
                 option = "-p" if name == "p" else f"--{name}"
-                raise ValueError(f"{option} applies to data, but this file holds distances")
+                raise ValueError(
+                    f"{option} applies to data, but this file holds distances. If it is a table "
+                    "of data after all, add --no-distances"
+                )
+    elif arguments.p != _DEFAULTS["p"] and not arguments.metric.startswith("mi"):
+        raise ValueError("-p applies only to --metric minkowski")
     for line in source.notes:
         note(line)
+    if arguments.transpose:
+        note("Transposed: the columns are clustered, and their names are the labels")
     return source
 
 
@@ -76,6 +85,8 @@ def _add_reading(group: argparse._ArgumentGroup) -> None:
     add("--skip", metavar="N", type=int, help="the number of lines above the table")
     add("--sep", metavar="C", help="what separates cells: a character, tab or space")
     add("--dec", metavar="C", help="the decimal mark: . or ,")
-    add("--na", metavar="TEXT", action="append", help="text that means missing, besides NA")
+    add("--thousands", metavar="C", help="the thousands separator")
+    add("--na-strings", metavar="TEXT", action="append", help="a code for missing, besides NA")
+    add("--fill", action="store_true", help="pad short rows with missing values")
     add("--encoding", metavar="NAME", help="the text encoding, such as cp1250 or shift_jis")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")

@@ -25,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """The exit status is 0 for success or agreement, 1 for a difference and 2 for bad input."""
     arguments = _parser().parse_args(argv)
     try:
+        if sys.stdout is None:
+            raise ValueError("standard output is closed")
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
             status: int = arguments.run(arguments)
@@ -32,14 +34,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        _drop_unwritable_output()
         return _PIPE_CLOSED
     except Exception as error:
         if os.environ.get("PYHCLUST_TRACEBACK"):
             raise
-        _drop_unwritable_output()
         note(f"pyhclust: error: {_describe(error)}")
         return _FAILED
+    finally:
+        _drop_unwritable_output()
     return status
 
 
@@ -79,8 +81,9 @@ def _describe(error: Exception) -> str:
 
 def _drop_unwritable_output() -> None:
     """Otherwise Python tries again as it exits, and reports the failure in its own way."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        with suppress(OSError):
-            sys.stdout.close()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            with suppress(OSError):
+                stream.close()

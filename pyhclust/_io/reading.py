@@ -3,21 +3,49 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+Column = str | int
+
 
 @dataclass(frozen=True)
 class Reading:
     """The options of `read_csv` and the commands. `None` leaves the choice to the reader."""
 
-    row_names: str | int | None = None
-    columns: Sequence[str | int] | None = None
-    drop: Sequence[str | int] | None = None
+    row_names: Column | None = None  # False: there are none.
+    columns: Sequence[Column] | None = None
+    drop: Sequence[Column] | None = None
+    text: Sequence[Column] | None = None
     header: bool | None = None
     skip: int | None = None
+    fill: bool = False
     sep: str | None = None
     dec: str | None = None
-    na: Sequence[str] | None = None
+    thousands: str | None = None
+    na_strings: Sequence[str] | None = None
     encoding: str | None = None
     sheet: str | None = None
+    for_command: bool = False
+
+    def __post_init__(self) -> None:
+        if self.dec not in (None, ".", ","):
+            raise ValueError(f"{self.option('dec')} must be '.' or ',', not {self.dec!r}")
+        if self.skip is not None and self.skip < 0:
+            raise ValueError(f"{self.option('skip')} must be 0 or more, not {self.skip!r}")
+        if self.thousands not in (None, *{".", ",", "'", " "} - {self.dec}):
+            raise ValueError(
+                f"{self.option('thousands')} must be a point, comma, apostrophe or space, "
+                f"and not the decimal mark; it is {self.thousands!r}"
+            )
+
+    def option(self, name: str, value: object = None) -> str:
+        """How a message spells an option: as the user would type it."""
+        if not self.for_command:
+            return f"{name}=" if value is None else f"{name}={value!r}"
+        flag = name.replace("_", "-")
+        if value is None or isinstance(value, bool):
+            return f"--no-{flag}" if value is False else f"--{flag}"
+        if str(value).replace(".", "a").replace("_", "a").isalnum():
+            return f"--{flag} {value}"
+        return f"--{flag}={value!r}"
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,30 @@
 """The file that a command is given, as a table of numbers or as distances."""
 
-from dataclasses import dataclass
+import io
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, cast
 
+import numpy as np
 import pandas as pd
 
 from pyhclust._distance.dist import Dist
+from pyhclust._inputs.labels import labels_of, name_of
+from pyhclust._io.csv import naming
+from pyhclust._io.distance_table import as_distances, holds_distances
+from pyhclust._io.rds import read_rds
 from pyhclust._io.reading import Dialect, Reading, Selection
+from pyhclust._io.table.choice import Names, listed
+from pyhclust._io.table.text import read_text
+from pyhclust._io.table.workbook import read_workbook
+
+_ZIP, _OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
 class Source:
-    """`dialect` is `None` unless the file is text, and `selection` if it is an R `dist`."""
+    """`notes` say what was taken. `dialect` is for text only, and an .rds has no `selection`."""
 
     data: pd.DataFrame | Dist
     notes: tuple[str, ...]
@@ -23,8 +37,108 @@ class Source:
 
 
 def read_source(path: str, reading: Reading, distances: bool | None) -> Source:
-    frame = pd.read_csv(path, float_precision="round_trip")
-    labelled = frame.columns[0] == "Unnamed: 0"
-    selection = Selection(0 if labelled else None, tuple(range(labelled, frame.shape[1])))
-    frame = frame.set_index(frame.columns[0]) if labelled else frame
-    return Source(frame, (), Dialect("utf-8", ",", ".", ("NA",), 1), selection)
+    """`path` may be "-". `distances=None` leaves it to the table's shape and numbers."""
+    is_rds = path.lower().endswith(".rds")
+    stored = read_rds(path, encoding=reading.encoding) if is_rds else None
+    with naming("standard input" if path == "-" else path):
+        source = _from_r(stored, reading) if is_rds else _from_file(path, reading)
+        data, notes = source.data, source.notes
+        if isinstance(data, pd.DataFrame):
+            _require_numbers(data, reading)
+            if distances or (distances is None and holds_distances(data, reading)):
+                data = as_distances(data, has_header=reading.header is not False)
+    return replace(source, data=data, notes=(*notes, *_describe(data, source)))
+
+
+def _from_file(path: str, reading: Reading) -> Source:
+    if path == "-":
+        if sys.stdin is None:
+            raise ValueError("it is closed")
+        return _from_stream(cast(io.BufferedReader, sys.stdin.buffer), reading)
+    with Path(path).expanduser().open("rb") as file:
+        return _from_stream(file, reading)
+
+
+def _from_stream(file: io.BufferedReader, reading: Reading) -> Source:
+    notes, dialect = [], None
+    if file.peek().startswith(_OLD_EXCEL):
+        raise ValueError("it is an .xls workbook, or has a password. Save it as plain .xlsx or CSV")
+    if file.peek().startswith(_ZIP):
+        table, sheet = read_workbook(file if file.seekable() else io.BytesIO(file.read()), reading)
+        notes.append(f"Sheet: {sheet!r}")
+    else:
+        table, dialect = read_text(file, reading)
+    if table.title_lines:
+        notes.append(f"Skipped: what stands above the header on line {table.title_lines + 1}")
+    return Source(table.frame, tuple(notes), dialect, table.selection)
+
+
+def _from_r(stored: Any, reading: Reading) -> Source:
+    if isinstance(stored, Dist):
+        return Source(stored, ())
+    if not isinstance(stored, pd.DataFrame | pd.Series | np.ndarray) or stored.ndim > 2:
+        raise ValueError(f"it holds a {type(stored).__name__}, not a table or distances")
+    frame = pd.DataFrame(stored)
+    names = Names(
+        [str(name) for name in frame.columns] if _has_names(frame) else [""] * frame.shape[1]
+    )
+    columns, labels = names.chosen(reading), None
+    if reading.row_names is False:
+        frame = frame.reset_index(drop=True)
+    elif reading.row_names is not None:
+        labels = names.find(reading.row_names)
+    elif labels_of(frame.index) is None and frame.shape[1] > 1 and _holds_words(frame.iloc[:, 0]):
+        labels = None if 0 in names.find_all(reading.drop) else 0
+    chosen = frame.iloc[:, [column for column in columns if column != labels]]
+    if not _has_names(frame):
+        chosen = chosen.set_axis(chosen.columns + 1, axis=1)
+    return Source(chosen if labels is None else chosen.set_axis(frame.iloc[:, labels]), ())
+
+
+def _has_names(frame: pd.DataFrame) -> bool:
+    return labels_of(frame.columns) is not None
+
+
+def _holds_words(column: "pd.Series[Any]") -> bool:
+    """Numbers that a typo has turned into text do not count."""
+    if column.dtype.kind in "biuf":
+        return False
+    return bool(pd.to_numeric(column.astype(str), errors="coerce").notna().mean() < 0.5)
+
+
+def _require_numbers(frame: pd.DataFrame, reading: Reading) -> None:
+    positions = [position for position, t in enumerate(frame.dtypes) if t.kind not in "biuf"]
+    if positions:
+        names = [str(name) for name in frame.columns[positions]]
+        cells = frame.iloc[:, positions[0]].astype(object)
+        is_word = pd.to_numeric(cells, errors="coerce").isna() & cells.notna() & (cells != "")
+        row = int(is_word.argmax())
+        raise ValueError(
+            f"column {names[0]!r} holds text, such as {cells.iloc[row]!r} in row "
+            f"{name_of(labels_of(frame.index), row)}. Leave it out with "
+            f"{reading.option('drop', ','.join(names[:10]))}, pick others with "
+            f"{reading.option('columns')}, or take it as the labels with "
+            + reading.option("row_names", names[0])
+        )
+    if frame.shape[1] == 0:
+        raise ValueError("it has no column of numbers to cluster")
+
+
+def _describe(data: pd.DataFrame | Dist, source: Source) -> list[str]:
+    labels = data.labels if isinstance(data, Dist) else labels_of(data.index)
+    if labels is None:
+        origin = "none in the file, so the rows are numbered from 1"
+    elif labels.name is not None:
+        origin = f"column {labels.name!r}"
+    elif source.selection is None:
+        origin = "the object's own"
+    elif source.selection.labels is None:
+        origin = "the header"
+    else:
+        origin = f"the row names in column {source.selection.labels + 1}"
+    if isinstance(data, Dist):
+        return [f"Distances: a ready matrix for {data.n:,} observations", f"Labels: {origin}"]
+    missing = int(data.isna().to_numpy().sum())
+    size = f"{len(data):,} rows" + (f", {missing:,} cells missing" if missing else "")
+    names = listed(data.columns.tolist())
+    return [f"Columns ({data.shape[1]:,}, in {size}): {names}", f"Labels: {origin}"]

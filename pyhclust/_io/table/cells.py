@@ -1,0 +1,77 @@
+"""A block of rows, with the number and the kind of each cell."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._arithmetic.decimal import DECIMAL, NA, WORD, parse_decimals, parse_word
+from pyhclust._runtime.arrays import Ints
+
+LOGICAL = DECIMAL + 1
+_LOGICALS = {
+    **dict.fromkeys(("TRUE", "True", "true", "T"), 1.0),
+    **dict.fromkeys(("FALSE", "False", "false", "F"), 0.0),
+}
+
+
+class Notation(NamedTuple):
+    """How numbers are written. `is_binary`: they were stored as doubles, and keep those bits."""
+
+    dec: str = "."
+    thousands: str | None = None
+    na_strings: tuple[str, ...] = ()
+    is_binary: bool = False
+
+
+class Cells:
+    """`rows` each hold `width` cells, joined by NUL. `values` and `kinds` have that shape."""
+
+    def __init__(self, rows: Sequence[str], width: int, notation: Notation) -> None:
+        self._rows = rows
+        self._text = "\0".join([*rows, ""]).encode()
+        if notation.thousands:
+            self._text = self._text.replace(notation.thousands.encode(), b"")
+        values, kinds, self._starts = parse_decimals(self._text, len(rows) * width, notation.dec)
+        self.values, self.kinds = values.reshape(-1, width), kinds.reshape(-1, width)
+
+        if notation.is_binary:
+            decimals = np.flatnonzero(kinds == DECIMAL)
+            values[decimals] = list(map(float, self._slices(decimals)))
+        self._read_words(notation)
+        if notation.na_strings:
+            codes = "".join(f"{text}\0" for text in notation.na_strings).encode()
+            missing = parse_decimals(codes, len(notation.na_strings), notation.dec).values
+            is_missing = np.isin(values, missing)
+            values[is_missing], kinds[is_missing] = np.nan, NA
+
+    def row(self, row: int) -> list[str]:
+        return [cell.strip() for cell in self._rows[row].split("\0")]
+
+    def columns(self, columns: Sequence[int]) -> list[list[str]]:
+        """The cells of some columns, as they were written."""
+        splits = max(columns, default=-1) + 1
+        rows = [row.split("\0", splits) for row in self._rows] if columns else []
+        return [[row[column].strip() for row in rows] for column in columns]
+
+    def _read_words(self, notation: Notation) -> None:
+        words = np.flatnonzero(self.kinds == WORD)
+        codes, distinct = pd.factorize(np.array(self._slices(words), object))
+        meanings = [_meaning(word.decode().strip(), notation) for word in distinct]
+        if meanings:
+            kinds, values = np.array(meanings).T
+            self.kinds.flat[words], self.values.flat[words] = kinds[codes], values[codes]
+
+    def _slices(self, cells: Ints) -> list[bytes]:
+        bounds = zip(self._starts[cells].tolist(), self._starts[cells + 1].tolist(), strict=True)
+        return [self._text[start : stop - 1] for start, stop in bounds]
+
+
+def _meaning(word: str, notation: Notation) -> tuple[int, float]:
+    if not word or word in notation.na_strings:
+        return NA, np.nan
+    if word in _LOGICALS:
+        return LOGICAL, _LOGICALS[word]
+    value = parse_word(word)
+    return (WORD, np.nan) if value is None else (DECIMAL, value)

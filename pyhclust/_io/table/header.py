@@ -1,0 +1,121 @@
+"""Where a table starts, and what its columns are called."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pyhclust._arithmetic.decimal import DECIMAL
+from pyhclust._io.reading import Reading
+from pyhclust._io.table.head import Head
+
+_FIRST_YEAR, _LAST_YEAR = 1800, 2100
+
+
+class Header(NamedTuple):
+    """`names` has one entry for each cell of a row, "" where the file gives none."""
+
+    names: list[str]
+    title_rows: int
+    first_data_row: int
+
+
+def find_header(head: Head, reading: Reading) -> Header:
+    if reading.header is False:
+        width = max(head.usual_count, head.data_extent) if not reading.fill else max(head.counts)
+        return Header([""] * width, 0, 0)
+    row = 0 if reading.skip is not None else _row_below_title(head)
+    names = head.cells.row(row)[: head.extents[row]]
+    if reading.header is None and not (reading.row_names in names or _is_header(head, row)):
+        raise ValueError(
+            f"line {head.lines[row]} may be a header or data, since it holds "
+            f"{', '.join(map(repr, names[:4]))}{', ...' * (len(names) > 4)}. Settle it with "
+            f"{reading.option('header', True)} or {reading.option('header', False)}"
+        )
+    if _is_one_short(head, row):
+        if len(names) == 1 and reading.sep == "," and reading.row_names is None:
+            _refuse_decimal_commas(head, row + 1, reading)
+        names = ["", *names]
+    return Header(names, row, row + 1)
+
+
+def _row_below_title(head: Head) -> int:
+    """Lines are passed over only if a row below them is surely a header."""
+    found = None
+    for row in range(len(head.lines) - 1):
+        if row == 0 or _is_sure_header(head, row):
+            spans = head.extents[row] >= head.data_extent or _is_one_short(head, row)
+            found = row if spans and _is_header(head, row) else found
+        elif found is not None and (head.is_number[row] & head.is_numeric_column).any():
+            break
+        if not _may_be_title(head, row):
+            break
+    return found or 0
+
+
+def _may_be_title(head: Head, row: int) -> bool:
+    is_set_apart = head.lines[row + 1] > head.lines[row] + 1 and not _numbers(head, row)
+    is_comment = head.cells.row(row)[0].startswith("#")
+    is_sparse = head.is_filled[row].sum() == 1 and head.data_extent > 2
+    return head.extents[row] < head.data_extent or is_set_apart or is_comment or is_sparse
+
+
+def _is_header(head: Head, row: int) -> bool:
+    words = np.count_nonzero(head.is_word[row] & head.is_numeric_column)
+    return (
+        not head.is_numeric_column.any()
+        or words >= max(1, _numbers(head, row))
+        or _has_empty_corner(head, row)
+        or _is_one_short(head, row)
+        or _holds_years(head, row)
+    )
+
+
+def _is_sure_header(head: Head, row: int) -> bool:
+    """A row of "n/a", or a lone typo, is not."""
+    texts = head.cells.row(row)
+    words = [texts[column] for column in np.flatnonzero(head.is_word[row] & head.is_numeric_column)]
+    is_doubtful = words[0][0].isdigit() if len(words) == 1 else len(set(words)) == 1
+    return not is_doubtful and _is_header(head, row)
+
+
+def _numbers(head: Head, row: int) -> int:
+    return int(np.count_nonzero(head.is_number[row] & head.is_numeric_column))
+
+
+def _has_empty_corner(head: Head, row: int) -> bool:
+    """As `write.csv` leaves it above the row names."""
+    first = head.is_filled[row:].any(axis=0).argmax()
+    below = head.cells.kinds[row + 1 :, first]
+    return not head.is_filled[row, first] and not (below == DECIMAL).all()
+
+
+def _is_one_short(head: Head, row: int) -> bool:
+    """As `write.table` leaves it: there is no cell above the row names."""
+    return (
+        head.counts[row] == head.usual_count - 1
+        and head.extents[row] == head.data_extent - 1
+        and head.is_filled[row, 0]
+        and row + 1 < len(head.lines)
+        and (_numbers(head, row + 1) > 0 or not head.is_word[row + 1, 1:].all())
+        and not (head.is_word[row, 0] and _numbers(head, row) == head.extents[row] - 1 > 0)
+    )
+
+
+def _holds_years(head: Head, row: int) -> bool:
+    years = head.cells.values[row, head.is_number[row]]
+    return bool(
+        head.is_word[row, 0]
+        and len(years) > 1
+        and (np.diff([_FIRST_YEAR, *years, _LAST_YEAR]) > 0).all()
+        and (years % 1 == 0).all()
+    )
+
+
+def _refuse_decimal_commas(head: Head, row: int, reading: Reading) -> None:
+    """One column saved by `write.csv2` has commas in its numbers and nowhere else."""
+    if not (head.is_word[row:] | (head.cells.kinds[row:] == DECIMAL)).any():
+        raise ValueError(
+            f"line {head.lines[row]} may hold a label and a number, or one number with a decimal "
+            f"comma. Settle it with {reading.option('row_names', 1)} or "
+            + reading.option("sep", ";")
+        )

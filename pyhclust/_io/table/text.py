@@ -1,0 +1,29 @@
+"""A table in a text file."""
+
+import io
+from dataclasses import replace
+from itertools import chain, islice
+
+from pyhclust._io.reading import Dialect, Reading
+from pyhclust._io.table.assemble import FileTable, read_rows
+from pyhclust._io.table.head import take_head
+from pyhclust._io.table.lines import Lines
+from pyhclust._io.table.rows import checked_separator, guess_separator, is_all_quoted, split_rows
+
+
+def read_text(file: io.BufferedReader, reading: Reading) -> tuple[FileTable, Dialect]:
+    source = Lines(file, reading)
+    lines = islice(source, reading.skip, None)
+    first_lines = take_head(lines)
+    filled = [line for _, line in first_lines if line.strip(" \t,;|")]
+    if not filled:
+        raise ValueError("it is empty")
+    sep = guess_separator(filled) if reading.sep is None else checked_separator(reading.sep)
+
+    header = reading.header
+    if header is None and is_all_quoted(filled[0], sep) and not is_all_quoted(filled[-1], sep):
+        header = True  # R quotes names, even those that look like numbers, and never numbers.
+    rows = split_rows(chain(first_lines, lines), sep)
+    table = read_rows(rows, replace(reading, sep=sep, header=header))
+    na = ("NA", *table.notation.na_strings)
+    return table, Dialect(source.encoding, sep, table.notation.dec, na, table.first_data_line - 1)
