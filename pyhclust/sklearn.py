@@ -29,7 +29,7 @@ class HierarchicalClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     """`cutree(hclust(dist(X, metric, p=p), method), k=n_clusters, h=height)` as an estimator.
 
     Give `n_clusters` or `height`; with neither, there are two clusters. With
-    `metric="precomputed"`, `X` is a square matrix of distances, a condensed vector or a `Dist`.
+    `metric="precomputed"`, `X` is a square matrix of distances or a `Dist`.
 
     `allow_nan=True` treats missing values as R does. It is not the default because scikit-learn
     expects such an estimator to take any pattern of them, and R stops if two rows share no column.
@@ -78,19 +78,18 @@ class HierarchicalClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     def _distances(self, X: Any) -> Dist:
         precomputed = self.metric == "precomputed"
-        if isinstance(X, Dist) and not precomputed:
-            raise TypeError('X holds distances, so set metric="precomputed"')
-        if precomputed and (isinstance(X, Dist) or np.asarray(X).ndim == 1):
-            d = as_dist(X)
-            self.n_features_in_ = d.n
-            return d
+        if isinstance(X, Dist):
+            if not precomputed:
+                raise TypeError('X holds distances, so set metric="precomputed"')
+            self.n_features_in_ = X.n
+            return X
         X = validate_data(
             self,
             X,
             # scikit-learn's conversion would drop the row labels or the mask.
             skip_check_array=isinstance(X, pd.DataFrame | np.ma.MaskedArray),
             dtype=np.float64,
-            ensure_all_finite=False,
+            ensure_all_finite=precomputed,
             ensure_min_samples=2,
         )
         if precomputed:

@@ -50,7 +50,7 @@ def test_missing_values_and_a_cut_by_height(r, form):
     assert model.n_clusters_ == expected.max()
 
 
-@pytest.mark.parametrize("form", [as_matrix, np.asarray, lambda d: d])
+@pytest.mark.parametrize("form", [as_matrix, lambda d: as_matrix(d).to_numpy(), lambda d: d])
 def test_precomputed_distances(r, arrests, form):
     model = HierarchicalClustering(metric="precomputed").fit(form(dist(arrests)))
     assert_same_tree(model.tree_, r("hclust(dist(USArrests))"))

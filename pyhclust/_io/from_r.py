@@ -13,11 +13,13 @@ from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels, as_labels
 from pyhclust._inputs.tables import as_vector
 from pyhclust._io.r_nodes import Unpacker, Vector
+from pyhclust._io.r_origin import remember
 from pyhclust._tree.tree import Hclust
 
 MAX_NESTING = 100
 # Classes that do not change what the values mean.
 _PLAIN = {"AsIs", "array", "haven_labelled", "labelled", "list", "matrix", "table", "ts"}
+_CONVERTED = {"dim", "dimnames", "names", "row.names"}
 
 
 class Converter:
@@ -35,9 +37,25 @@ class Converter:
             raise RecursionError
         self._nesting += 1
         try:
-            return self._by_class(self._unpacker.vector(node), place)
+            vector = self._unpacker.vector(node)
+            value = self._by_class(vector, place)
+            self._keep_the_rest(value, vector)
+            return value
         finally:
             self._nesting -= 1
+
+    def _keep_the_rest(self, value: Any, vector: Vector) -> None:
+        if isinstance(value, Hclust | Dist):
+            remember(value, self._unpacker.in_full(vector))
+        elif isinstance(value, np.ndarray | pd.Series | pd.DataFrame):
+            rest = {key: node for key, node in vector.attributes.items() if key not in _CONVERTED}
+            classes = set(self._texts(vector, "class"))
+            if classes == {"data.frame"}:
+                del rest["class"]
+            elif classes and _PLAIN.isdisjoint(classes):
+                return  # Such as data.table, whose sort key an edit here could make false.
+            if rest:
+                remember(value, self._unpacker.in_full(Vector(None, rest)))
 
     def _by_class(self, vector: Vector, place: str) -> Any:
         classes = self._texts(vector, "class")
@@ -90,13 +108,15 @@ class Converter:
         dimnames = self._unpacker.vector(vector.attributes["dimnames"])
         titles = self._texts(dimnames, "names") or [None] * len(shape)
         axes = [
-            pd.RangeIndex(length) if labels is None else pd.Index(labels, name=title or None)
+            pd.RangeIndex(length, name=title) if labels is None else pd.Index(labels, name=title)
             for length, labels, title in zip(
                 shape, map(self._labels, dimnames.values), titles, strict=True
             )
         ]
         if len(axes) == 1:
-            return pd.Series(_column(values), axes[0])
+            series = pd.Series(_column(values), axes[0])
+            series.attrs["r_class"] = "array"
+            return series
         if np.ma.isMaskedArray(values):
             frame = _frame(list(values.T), *axes)
         else:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rdata.parser import RObject
 from rdata.parser import RObjectType as Type
 
-from pyhclust._io.r_missing import is_na, missing_from_r
+from pyhclust._io.r_missing import is_na
 from pyhclust._io.r_parser import decoded
 from pyhclust._runtime import memory
 
@@ -26,13 +26,14 @@ _DESCRIPTIONS = {
 
 
 class Vector(NamedTuple):
-    """`values` is `None` for NULL, a list of nodes for a list, and otherwise a flat array.
+    """`values` is `None` for NULL, a list for a list, and otherwise a flat array.
 
-    Missing integers and logicals are masked, and missing text is `None`.
+    Missing integers and logicals are masked, and missing text is `None`. Items and attributes are
+    nodes until they too are unpacked.
     """
 
     values: Any
-    attributes: dict[str, RObject]
+    attributes: dict[str, Any]
 
 
 class Unpacker:
@@ -49,6 +50,21 @@ class Unpacker:
             return Vector(self._expanded(kind, state), self.named(attributes))
         return Vector(self._values(node), self.named(node.attributes))
 
+    def in_full(self, vector: Vector) -> Vector:
+        """`vector` with its items and attributes unpacked. Code, such as `call`, becomes NULL."""
+        values, attributes = vector
+        if isinstance(values, list):
+            values = [self._in_full_or_null(node) for node in values]
+        return Vector(
+            values, {key: self._in_full_or_null(node) for key, node in attributes.items()}
+        )
+
+    def _in_full_or_null(self, node: RObject) -> Vector | None:
+        try:
+            return self.in_full(self.vector(node))
+        except ValueError:
+            return None
+
     def named(self, pairlist: RObject | None) -> dict[str, RObject]:
         """The attributes of an object, or the variables of a workspace."""
         if pairlist is None or pairlist.info.type is Type.NILVALUE:
@@ -61,10 +77,8 @@ class Unpacker:
 
     def _values(self, node: RObject) -> Any:
         match node.info.type:
-            case Type.NILVALUE | Type.INT | Type.LGL | Type.CPLX | Type.VEC:
+            case Type.NILVALUE | Type.INT | Type.LGL | Type.REAL | Type.CPLX | Type.VEC:
                 return node.value
-            case Type.REAL:
-                return missing_from_r(node.value)
             case Type.STR:
                 texts = [self._text(text) if type(text) is bytes else text for text in node.value]
                 return np.array(texts, object)

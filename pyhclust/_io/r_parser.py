@@ -21,6 +21,7 @@ from rdata.parser import RObjectType as Type
 from rdata.parser._ascii import ParserASCII, map_float_na, map_int_na
 from rdata.parser._parser import Parser, parse_r_object_info
 
+from pyhclust._io.r_missing import missing_from_r
 from pyhclust._runtime import memory
 
 MAX_OBJECTS = 5_000_000
@@ -172,6 +173,9 @@ class _Parser(Parser):
             if not waiting:
                 return
             kind, waiting = self.parse_int(), waiting - 1
+
+    def parse_double_array(self) -> NDArray[np.float64]:
+        return missing_from_r(super().parse_double_array())
 
     def _parse_array(self, dtype: DTypeLike) -> NDArray[Any]:
         return self._parse_array_values(dtype, self._read_length(np.dtype(dtype).itemsize))

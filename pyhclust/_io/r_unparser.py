@@ -18,7 +18,7 @@ from rdata.unparser._unparser import pack_r_object_info
 COMPRESSORS: dict[bool | str, Callable[[BinaryIO], Any]] = {
     False: nullcontext,
     # ISA-L is ten times as fast as zlib. No name and no time, so equal objects give equal files.
-    "gzip": lambda file: igzip.IGzipFile("", "wb", fileobj=file, mtime=0),
+    "gzip": lambda file: igzip.IGzipFile("", "wb", fileobj=file, mtime=0),  # type: ignore[no-untyped-call]
     "bzip2": partial(bz2.open, mode="wb"),
     "xz": partial(lzma.open, mode="wb"),
 }

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pyhclust._io.r_nodes import Unpacker
 
 # What rdata, NumPy and the decompressors raise on meeting something that R would not have written.
-_SIGNS_OF_DAMAGE = (
+_SIGNS_OF_DAMAGE: tuple[type[Exception], ...] = (
     ArithmeticError,
     AssertionError,
     AttributeError,
@@ -29,7 +29,7 @@ _SIGNS_OF_DAMAGE = (
     OSError,
     TypeError,
     lzma.LZMAError,
-    isal_zlib.error,
+    isal_zlib.error,  # type: ignore[assignment]
 )
 
 

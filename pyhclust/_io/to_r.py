@@ -13,6 +13,8 @@ from rdata.parser import RObjectType as Type
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels, labels_of, name_of
 from pyhclust._io.r_missing import missing_to_r
+from pyhclust._io.r_nodes import Vector
+from pyhclust._io.r_origin import origin_of
 from pyhclust._tree.tree import Hclust
 
 _TIBBLE = ["tbl_df", "tbl", "data.frame"]
@@ -26,19 +28,28 @@ _NUMBERS_IN_OBJECTS = {
 
 def to_r(value: Any) -> RObject:
     """The value of a character vector is a list of `str` and `None`."""
+    origin = origin_of(value)
+    if origin.values is not None:
+        value = origin
     match value:
         case RObject():
             return value
-        case None:
+        case Vector(list() as items, attributes):
+            return _list(items, attributes)
+        case Vector(np.ndarray() as values, attributes):
+            return _vector(values, attributes)
+        case None | Vector():
             return _node(Type.NILVALUE, None)
         case Hclust():
             return _hclust(value)
         case Dist():
             return _dist(value)
         case pd.DataFrame():
-            return _table(value)
+            return _table(value, origin.attributes)
+        case pd.Series() if value.attrs.get("r_class") == "array":
+            return _vector(value, {**_dimensions(value), **origin.attributes})
         case pd.Series():
-            return _vector(value, {"names": _names(labels_of(value.index))})
+            return _vector(value, {"names": _names(labels_of(value.index)), **origin.attributes})
         case Mapping():
             return _list(value.values(), {"names": _texts(value)})
         case list() | tuple():
@@ -47,9 +58,9 @@ def to_r(value: Any) -> RObject:
             return _vector(cells) if is_vector and pd.notna(cells).any() else _list(value)
         case np.ndarray() if value.ndim > 1:
             flat = np.asarray(value) if isinstance(value, np.matrix) else value
-            return _vector(flat.ravel("F"), {"dim": value.shape})
+            return _vector(flat.ravel("F"), {"dim": value.shape, **origin.attributes})
         case np.ndarray():
-            return _vector(value.ravel())
+            return _vector(value.ravel(), origin.attributes)
         case range() | pd.Index() | pd.api.extensions.ExtensionArray():
             return _vector(value)
         case str() | int() | float() | complex() | date() | np.generic():
@@ -62,7 +73,7 @@ def _hclust(tree: Hclust) -> RObject:
         "merge": tree.merge,
         "height": tree.height,
         "order": tree.order,
-        "labels": _labels(tree.labels),
+        "labels": _names(tree.labels),
         "method": tree.method,
         "call": None,
         "dist.method": tree.dist_method,
@@ -73,7 +84,7 @@ def _hclust(tree: Hclust) -> RObject:
 def _dist(d: Dist) -> RObject:
     attributes = {
         "Size": d.n,
-        "Labels": _labels(d.labels),
+        "Labels": _names(d.labels),
         "Diag": bool(d.diag),
         "Upper": bool(d.upper),
         "method": d.method,
@@ -83,22 +94,12 @@ def _dist(d: Dist) -> RObject:
     return _vector(np.asarray(d), attributes)
 
 
-def _labels(labels: Labels) -> RObject | None:
-    """Text, as R's `dist` makes of any row names, unless the type is one that came from R."""
-    if labels is not None and labels.dtype.name in ("int32", "Int32", "float64", "category"):
-        return _vector(labels)
-    return _names(labels)
-
-
-def _table(frame: pd.DataFrame) -> RObject:
+def _table(frame: pd.DataFrame, rest: Mapping[str, Any]) -> RObject:
     r_class = frame.attrs.get("r_class")
     rows, columns = labels_of(frame.index), labels_of(frame.columns)
     if r_class == "matrix" and frame.dtypes.nunique() == 1:
-        titles = [frame.index.name, frame.columns.name]
-        named = {"names": _texts(title or "" for title in titles)} if any(titles) else None
-        dimnames = _list([_names(rows), _names(columns)], named)
         cells = pd.concat([column for _, column in frame.items()], ignore_index=True)
-        return _vector(cells, {"dim": frame.shape, "dimnames": dimnames})
+        return _vector(cells, {**_dimensions(frame), **rest})
 
     names = [f"V{number + 1}" for number in range(frame.shape[1])] if columns is None else columns
     vectors = []
@@ -112,7 +113,18 @@ def _table(frame: pd.DataFrame) -> RObject:
         "row.names": _row_names(rows, len(frame)),
         "class": _TIBBLE if r_class == "tibble" else "data.frame",
     }
-    return _list(vectors, attributes)
+    return _list(vectors, {**attributes, **rest})
+
+
+def _dimensions(array: "pd.DataFrame | pd.Series[Any]") -> dict[str, Any]:
+    titles = [axis.name for axis in array.axes]
+    named = (
+        {"names": _texts(title or "" for title in titles)}
+        if any(title is not None for title in titles)
+        else None
+    )
+    names = [_names(labels_of(axis.rename(None))) for axis in array.axes]
+    return {"dim": array.shape, "dimnames": _list(names, named)}
 
 
 def _row_names(rows: Labels, count: int) -> RObject:

@@ -31,7 +31,11 @@ def linkage_from_parts(merge: Ints, height: Floats, order: Ints) -> Floats:
 
 
 def parts_from_linkage(linkage: Any) -> tuple[Ints, Floats, Ints]:
-    """`merge` with each row in R's order, `height`, and the `order` that SciPy draws."""
+    """`merge`, `height`, and the `order` that SciPy draws.
+
+    No pair is turned: `linkage` puts the lower number first, which is R's rule too, and in any
+    other matrix the sides carry the leaf order.
+    """
     rows = as_table(linkage, "Z").values
     if len(rows) < 1 or rows.shape[1] != 4:
         raise ValueError(
@@ -45,9 +49,8 @@ def parts_from_linkage(linkage: Any) -> tuple[Ints, Floats, Ints]:
         raise ValueError(
             f"Z[{row}, 3] is {rows[row, 3]:.15g}, but that cluster has {size[row]} observations"
         )
-    # R's order within a row is that of SciPy's numbers.
-    merge = _as_merge(np.sort(pairs, axis=1))
-    return merge, checked_height(rows[:, 2], n), leaf_order(_as_merge(pairs))
+    merge = _as_merge(pairs)
+    return merge, checked_height(rows[:, 2], n), leaf_order(merge)
 
 
 def _checked_pairs(nodes: Floats) -> Ints:

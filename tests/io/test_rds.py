@@ -61,6 +61,19 @@ def is_in_r(r, path):
         "dist(1)",
         "as.matrix(mtcars)",
         "volcano",
+        "scale(USArrests)",
+        "scale(diag(3))",
+        "eurodist",
+        "UScitiesD",
+        "cluster::daisy(iris)",
+        "as.hclust(cluster::agnes(USArrests))",
+        "as.hclust(as.dendrogram(hclust(eurodist)))",
+        "table(cyl = mtcars$cyl, mtcars$gear)",
+        "table(iris$Species)",
+        "tapply(mtcars$mpg, mtcars$cyl, mean)",
+        "EuStockMarkets",
+        "BOD",
+        "na.omit(airquality)",
         "matrix(c(1L, NA, 3:6), 2)",
         "matrix(c(TRUE, NA, FALSE, TRUE), 2, dimnames = list(c('a', 'a'), NULL))",
         "matrix(c(1L, NA, 3:6), 2, dimnames = list(NULL, letters[1:3]))",
@@ -264,6 +277,13 @@ def test_python_values_in_r(is_in_r, value, code):
 def test_a_matrix_that_gains_text_becomes_a_data_frame(from_r, is_in_r):
     frame = from_r("cbind(a = 1:2)").assign(b=["x", "y"])
     assert is_in_r(frame, "data.frame(a = 1:2, b = c('x', 'y'))")
+
+
+def test_attributes_do_not_outlive_their_meaning(from_r, is_in_r):
+    table = from_r("scale(cbind(a = 1:3))")
+    assert is_in_r(table * 2, "cbind(a = c(-2, 0, 2))")
+    table["b"] = 0.0
+    assert is_in_r(table, "cbind(a = c(-1, 0, 1), b = 0)")
 
 
 def test_unmarked_text_needs_its_encoding(r, path):

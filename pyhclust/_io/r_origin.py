@@ -1,0 +1,31 @@
+"""What an object had in R and has no place for in Python, kept so that it can go back unchanged.
+
+Examples are the attributes that `scale` sets, and a `dist` stored as integers. They belong to the
+very object that was read, not to a copy or to anything computed from it.
+"""
+
+import weakref
+from typing import Any
+
+from pyhclust._io.r_nodes import Vector
+
+_origins: dict[int, tuple[object, Vector]] = {}
+
+
+def remember(value: Any, origin: Vector) -> None:
+    """`origin` is unpacked in full. It has no values if those of `value` can change."""
+    _origins[id(value)] = (_form(value), origin)
+    weakref.finalize(value, _origins.pop, id(value))
+
+
+def origin_of(value: Any) -> Vector:
+    """Nothing, unless `value` was read from R and still has its shape and types."""
+    if id(value) in _origins:
+        form, origin = _origins[id(value)]
+        if form == _form(value):
+            return origin
+    return Vector(None, {})
+
+
+def _form(value: Any) -> object:
+    return getattr(value, "shape", None), str(getattr(value, "dtypes", None))
