@@ -16,7 +16,7 @@ from pyhclust._io.atomic import atomic_write
 if TYPE_CHECKING:
     from rdata.parser import RObject
 
-    from pyhclust._io.r_nodes import Unpacker
+    from pyhclust._io.r_objects.nodes import Unpacker
 
 # What rdata, NumPy and the decompressors raise on meeting something that R would not have written.
 _SIGNS_OF_DAMAGE: tuple[type[Exception], ...] = (
@@ -44,7 +44,7 @@ def read_rds(path: str | os.PathLike[str], *, encoding: str | None = None) -> An
     ...     read_rds(f"{folder}/cuts.rds")
     {'k': array([2, 3], dtype=int32)}
     """
-    from pyhclust._io.from_r import Converter
+    from pyhclust._io.r_objects.from_r import Converter
 
     node, unpacker = _parse(path, encoding, workspace=False)
     converter = Converter(unpacker)
@@ -59,10 +59,10 @@ def read_rdata(path: str | os.PathLike[str], *, encoding: str | None = None) -> 
 
     Those with no form in Python, such as functions, are left out, and a warning names them.
 
-    >>> sorted(read_rdata("fixtures/data/usarrests.RData"))
-    ['USArrests', 'd', 'hc']
+    >>> read_rdata("fixtures/data/nci60.rda")["expression"].shape
+    (64, 6830)
     """
-    from pyhclust._io.from_r import Converter
+    from pyhclust._io.r_objects.from_r import Converter
 
     workspace, unpacker = _parse(path, encoding, workspace=True)
     with _explained(f"cannot read {path}: "):
@@ -90,8 +90,8 @@ def write_rds(obj: Any, path: str | os.PathLike[str], *, compress: bool | str = 
     ...     read_rds(f"{folder}/tree.rds").order
     array([3, 1, 2])
     """
-    from pyhclust._io.r_unparser import COMPRESSORS, unparse
-    from pyhclust._io.to_r import to_r
+    from pyhclust._io.r_objects.to_r import to_r
+    from pyhclust._io.r_objects.unparser import COMPRESSORS, unparse
 
     compress = "gzip" if compress is True else compress
     if compress not in COMPRESSORS:
@@ -109,8 +109,8 @@ def write_rds(obj: Any, path: str | os.PathLike[str], *, compress: bool | str = 
 def _parse(
     path: str | os.PathLike[str], encoding: str | None, *, workspace: bool
 ) -> tuple["RObject", "Unpacker"]:
-    from pyhclust._io.r_nodes import Unpacker
-    from pyhclust._io.r_parser import parser_for
+    from pyhclust._io.r_objects.formats import parser_for
+    from pyhclust._io.r_objects.nodes import Unpacker
 
     if encoding is not None:
         codecs.lookup(encoding)

@@ -4,6 +4,7 @@ import datetime
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 from pyhclust import Dist, Hclust, cutree, dist, hclust, read_rdata, read_rds, write_rds
@@ -266,6 +267,10 @@ def test_trees_from_other_functions_are_read(r, from_r, code):
         (pd.Series([1.0, 2.0], [7, 8]), "c(`7` = 1, `8` = 2)"),
         (pd.DataFrame([[1.0, 2.0]]), "data.frame(V1 = 1, V2 = 2)"),
         (pd.DataFrame({"a": ["x", "y"]}, ["r", "s"]), "data.frame(a = c(r = 'x', s = 'y'))"),
+        (
+            pl.DataFrame({"a": [0.5, None], "b": ["x", None]}),
+            "data.frame(a = c(0.5, NA), b = c('x', NA))",
+        ),
         ({1: None}, "list(`1` = NULL)"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

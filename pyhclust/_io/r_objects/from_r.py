@@ -12,8 +12,8 @@ from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels, as_labels
 from pyhclust._inputs.tables import as_vector
-from pyhclust._io.r_nodes import Unpacker, Vector
-from pyhclust._io.r_origin import remember
+from pyhclust._io.r_objects.nodes import Unpacker, Vector
+from pyhclust._io.r_objects.origin import remember
 from pyhclust._tree.tree import Hclust
 
 MAX_NESTING = 100

@@ -6,9 +6,7 @@ two values: that of a pairlist is a list of (tag, item), and that of text is `de
 """
 
 import bz2
-import io
 import lzma
-import struct
 from abc import abstractmethod
 from collections.abc import Callable, Generator
 from typing import Any, BinaryIO
@@ -18,18 +16,15 @@ from isal import igzip
 from numpy.typing import DTypeLike, NDArray
 from rdata.parser import CharFlags, RData, RObject
 from rdata.parser import RObjectType as Type
-from rdata.parser._ascii import ParserASCII, map_float_na, map_int_na
 from rdata.parser._parser import Parser, parse_r_object_info
 
-from pyhclust._io.r_missing import missing_from_r
+from pyhclust._io.r_objects.missing import missing_from_r
 from pyhclust._runtime import memory
 
 MAX_OBJECTS = 5_000_000
 MAX_DEPTH = 100_000
-_BLOCK = 2**20
 _BYTES_PER_OBJECT = 400
-_BYTES_PER_STRING = 200
-_LONGEST_LINE = 2**26
+BYTES_PER_STRING = 200
 
 _DECOMPRESSORS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\x1f\x8b": igzip.open,
@@ -49,21 +44,6 @@ _STORED_LIKE = {250: Type.BASEENV, 252: Type.MISSINGARG, 248: Type.NAMESPACE}
 _Reading = Generator[int, RObject, RObject]
 
 
-def parser_for(file: io.BufferedReader) -> tuple["_Parser", bool]:
-    """The parser for the rest of `file`, and whether that is a workspace."""
-    if decompress := _DECOMPRESSORS.get(file.peek(2)[:2]):
-        file = io.BufferedReader(decompress(file))
-    line = file.readline(8).strip()
-    is_workspace = line in (b"RDX2", b"RDX3", b"RDA2", b"RDA3", b"RDB2", b"RDB3")
-    if is_workspace:
-        line = file.readline(8).strip()
-    if line == b"A":
-        return _TextParser(file), is_workspace
-    if line in (b"X", b"B"):
-        return _BinaryParser(file, ">" if line == b"X" else "<"), is_workspace
-    raise ValueError("it is not a file from R's saveRDS() or save(), or its start is damaged")
-
-
 def decoded(marks: int, data: bytes) -> str | bytes:
     """Text, or the same bytes if R has not marked their encoding or they are not valid in it."""
     try:
@@ -74,7 +54,7 @@ def decoded(marks: int, data: bytes) -> str | bytes:
         return data
 
 
-class _Parser(Parser):
+class StreamParser(Parser):
     """The structure of a file, whichever way its numbers are written."""
 
     file: Any
@@ -124,7 +104,7 @@ class _Parser(Parser):
                 for _ in range(self._add_objects(self._read_length(0))):
                     node.value.append((yield self.parse_int()))
             case Type.STR:
-                node.value = self._read_strings(self._read_length(_BYTES_PER_STRING))
+                node.value = self._read_strings(self._read_length(BYTES_PER_STRING))
             case Type.RAW:
                 self._skip_raw(self._read_length(1))
             case Type.BCODE:
@@ -220,69 +200,3 @@ class _Parser(Parser):
 
     @abstractmethod
     def _skip_raw(self, length: int) -> None: ...
-
-
-class _BinaryParser(_Parser):
-    def __init__(self, file: io.BufferedReader, byte_order: str) -> None:
-        super().__init__(file)
-        self._byte_order = byte_order
-        self._unpack_int = struct.Struct(f"{byte_order}i").unpack
-        self._unpack_pair = struct.Struct(f"{byte_order}ii").unpack
-
-    def _read_pair(self) -> tuple[int, int]:
-        return self._unpack_pair(self._read_bytes(8))
-
-    def _read_int(self) -> int:
-        number: int = self._unpack_int(self._read_bytes(4))[0]
-        return number
-
-    def parse_string(self, length: int) -> bytes:
-        if not 0 <= length <= _BYTES_PER_STRING:
-            self._claim(length % 2**32)
-        return self._read_bytes(length)
-
-    def _read_bytes(self, length: int) -> bytes:
-        data: bytes = self.file.read(length)
-        if len(data) != length:
-            raise EOFError
-        return data
-
-    def _parse_array_values(self, dtype: DTypeLike, length: int) -> NDArray[Any]:
-        values = np.empty(length, dtype)
-        stored = values.dtype.newbyteorder(self._byte_order)  # type: ignore[arg-type]
-        step = _BLOCK // values.itemsize
-        for start in range(0, length, step):
-            block = values[start : start + step]
-            block[:] = np.frombuffer(self._read_bytes(block.nbytes), stored)
-        return values
-
-    def _skip_raw(self, length: int) -> None:
-        self._parse_array_values(np.uint8, length)
-
-
-class _TextParser(_Parser, ParserASCII):
-    def __init__(self, file: io.BufferedReader) -> None:
-        super().__init__(io.TextIOWrapper(file, encoding="ascii"))
-
-    def _readline(self) -> str:
-        line: str = self.file.readline(_LONGEST_LINE)
-        if not line.endswith("\n"):
-            raise EOFError
-        return line[:-1]
-
-    def _read_int(self) -> int:
-        return int(self._readline())
-
-    def _parse_array_values(self, dtype: DTypeLike, length: int) -> NDArray[Any]:
-        if dtype is np.complex128:
-            return self._parse_array_values(np.float64, 2 * length).view(dtype)
-        number = map_int_na if dtype is np.int32 else _double
-        return np.fromiter((number(self._readline()) for _ in range(length)), dtype, length)
-
-    def _skip_raw(self, length: int) -> None:
-        for _ in range(length):
-            self._readline()
-
-
-def _double(line: str) -> float:
-    return float.fromhex(line) if "x" in line else map_float_na(line)

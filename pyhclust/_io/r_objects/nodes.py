@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from rdata.parser import RObject
 from rdata.parser import RObjectType as Type
 
-from pyhclust._io.r_missing import is_na
-from pyhclust._io.r_parser import decoded
+from pyhclust._io.r_objects.missing import is_na
+from pyhclust._io.r_objects.parser import decoded
 from pyhclust._runtime import memory
 
 _DESCRIPTIONS = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from numbers import Complex
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,9 @@ from rdata.parser import RObjectType as Type
 
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels, labels_of, name_of
-from pyhclust._io.r_missing import missing_to_r
-from pyhclust._io.r_nodes import Vector
-from pyhclust._io.r_origin import origin_of
+from pyhclust._io.r_objects.missing import missing_to_r
+from pyhclust._io.r_objects.nodes import Vector
+from pyhclust._io.r_objects.origin import origin_of
 from pyhclust._tree.tree import Hclust
 
 _TIBBLE = ["tbl_df", "tbl", "data.frame"]
@@ -63,8 +64,10 @@ def to_r(value: Any) -> RObject:
             return _vector(value.ravel(), origin.attributes)
         case range() | pd.Index() | pd.api.extensions.ExtensionArray():
             return _vector(value)
-        case str() | int() | float() | complex() | date() | np.generic():
+        case str() | Complex() | date() | np.bool_() | np.datetime64():
             return _vector([value])
+        case _ if type(value).__module__.startswith("polars.dataframe"):
+            return to_r(pd.DataFrame({column.name: column.to_numpy() for column in value}))
     raise TypeError(f"an object of type {type(value).__name__} has no form in R")
 
 

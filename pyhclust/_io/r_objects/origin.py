@@ -7,7 +7,7 @@ very object that was read, not to a copy or to anything computed from it.
 import weakref
 from typing import Any
 
-from pyhclust._io.r_nodes import Vector
+from pyhclust._io.r_objects.nodes import Vector
 
 _origins: dict[int, tuple[object, Vector]] = {}
 
