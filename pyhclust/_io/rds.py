@@ -24,10 +24,10 @@ _SIGNS_OF_DAMAGE: tuple[type[Exception], ...] = (
     AssertionError,
     AttributeError,
     LookupError,
-    NameError,
     NotImplementedError,
     OSError,
     TypeError,
+    UnboundLocalError,
     lzma.LZMAError,
     isal_zlib.error,  # type: ignore[assignment]
 )

@@ -1,10 +1,14 @@
 """The compressions of R's files, and their two ways to write numbers: binary and text."""
 
+import bz2
 import io
+import lzma
 import struct
-from typing import Any
+from collections.abc import Callable
+from typing import Any, BinaryIO
 
 import numpy as np
+from isal import igzip
 from numpy.typing import DTypeLike, NDArray
 from rdata.parser._ascii import ParserASCII, map_float_na, map_int_na
 
@@ -12,6 +16,11 @@ from pyhclust._io.r_objects.parser import BYTES_PER_STRING, StreamParser
 
 _BLOCK = 2**20
 _LONGEST_LINE = 2**26
+_DECOMPRESSORS: dict[bytes, Callable[[BinaryIO], Any]] = {
+    b"\x1f\x8b": igzip.open,
+    b"BZ": bz2.open,
+    b"\xfd7": lzma.open,
+}
 
 
 def parser_for(file: io.BufferedReader) -> tuple[StreamParser, bool]:

@@ -5,14 +5,11 @@ before it allocates, keeps its own stack for lists, and steps over what rdata st
 two values: that of a pairlist is a list of (tag, item), and that of text is `decoded`.
 """
 
-import bz2
-import lzma
 from abc import abstractmethod
-from collections.abc import Callable, Generator
-from typing import Any, BinaryIO
+from collections.abc import Generator
+from typing import Any
 
 import numpy as np
-from isal import igzip
 from numpy.typing import DTypeLike, NDArray
 from rdata.parser import CharFlags, RData, RObject
 from rdata.parser import RObjectType as Type
@@ -26,11 +23,6 @@ MAX_DEPTH = 100_000
 _BYTES_PER_OBJECT = 400
 BYTES_PER_STRING = 200
 
-_DECOMPRESSORS: dict[bytes, Callable[[BinaryIO], Any]] = {
-    b"\x1f\x8b": igzip.open,
-    b"BZ": bz2.open,
-    b"\xfd7": lzma.open,
-}
 _STRING = Type.CHAR.value
 _UTF8, _LATIN1 = (CharFlags.ASCII | CharFlags.UTF8).value, CharFlags.LATIN1.value
 _PAIRLISTS = {kind.value for kind in (Type.LIST, Type.LANG, Type.CLO, Type.PROM, Type.DOT)}
