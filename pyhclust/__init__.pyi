@@ -14,6 +14,8 @@ from ._stats.random.generator import rnorm as rnorm
 from ._stats.random.generator import runif as runif
 from ._stats.random.generator import sample as sample
 from ._stats.random.generator import set_seed as set_seed
+from ._stats.scale import scale as scale
+from ._stats.scale import scaling as scaling
 from ._tree.agglomerate import hclust as hclust
 from ._tree.cophenetic import cophenetic as cophenetic
 from ._tree.cut import cutree as cutree

@@ -1,0 +1,43 @@
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import example, given
+
+from pyhclust._arithmetic.moments import column_sds
+from pyhclust._arithmetic.sums import column_means, column_sums, mean, total
+from tests import cases
+from tests.exact import assert_same_bits
+
+LARGEST = sys.float_info.max
+
+
+def assert_columns_match_r(r, x):
+    for skip in (False, True):
+        for ours, code in [
+            (column_sums, "colSums(x, skip)"),
+            (column_means, "colMeans(x, skip)"),
+            (column_sds, "apply(x, 2, sd, skip)"),
+        ]:
+            assert_same_bits(ours(x, skip_missing=skip), r(code, x=x, skip=skip))
+    assert_same_bits([total(column) for column in x.T], r("apply(x, 2, sum)", x=x))
+    assert_same_bits([mean(column) for column in x.T], r("apply(x, 2, mean)", x=x))
+
+
+@pytest.mark.parametrize("kind", cases.KINDS)
+def test_wide_tables_match_r(r, kind):
+    assert_columns_match_r(r, cases.table(kind, 90, 139))
+
+
+@given(x=cases.tables())
+@example(x=np.array([[LARGEST], [LARGEST], [-LARGEST]]))
+@example(x=np.array([[LARGEST], [LARGEST], [LARGEST]]))
+@example(x=np.array([[LARGEST, -LARGEST, LARGEST], [2.0**960, -(2.0**960), -(2.0**960)]]))
+@example(x=np.array([[-0.0, 5e-324], [-0.0, 0.0]]))
+def test_awkward_values_match_r(r, x):
+    assert_columns_match_r(r, x)
+
+
+@pytest.mark.parametrize("size", [1.79e308, 2.0**699, 2.0**127, 2.0**-120, 2.0**-690, 1e-308])
+def test_sizes_at_the_ends_of_each_range_match_r(r, size):
+    assert_columns_match_r(r, np.random.default_rng(1).uniform(-0.7, 1, (7, 300)) * size)
