@@ -307,6 +307,7 @@ def test_unsupported_objects_do_not_hide_the_rest(r, path):
         "primitive": "sum",
         "special": "`if`",
         "env": "list2env(list(a = 1:3, f = mean))",
+        "chain": "Reduce(function(e, i) new.env(FALSE, e), 1:1000, emptyenv())",
         "package": "as.environment('package:stats')",
         "fit": "lm(mpg ~ wt, mtcars)",
         "logistic": "glm(am ~ wt, binomial, mtcars)",

@@ -77,6 +77,7 @@ def test_any_changed_byte_gives_an_object_or_a_value_error(r, path):
         (HEADER + integers(DOUBLE, 2**26), "truncated|too large"),
         (HEADER + integers(DOUBLE, -1, 2**16, 0), "too large"),
         (HEADER + integers(LIST, 2**31 - 1), "too large"),
+        (HEADER + integers(LIST, 2_000_001), "more than 2,000,000 objects"),
         (HEADER + integers(TEXT, 2**31 - 1), "too large"),
         (HEADER + integers(TEXT, 1, STRING, 2**31 - 1), "truncated|too large"),
         (HEADER + integers(TEXT, 1, DOUBLE, 0), "other than text"),

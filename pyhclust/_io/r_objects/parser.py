@@ -1,12 +1,13 @@
 """From the bytes of an R file to rdata's tree of `RObject`s.
 
 This extends rdata's parser so that one object cannot spoil a file. It streams, checks each length
-before it allocates, keeps its own stack for lists, and steps over what rdata stops at. It changes
+before it allocates, keeps its own stack, and steps over what rdata stops at. It changes
 two values: that of a pairlist is a list of (tag, item), and that of text is `decoded`.
 """
 
 from abc import abstractmethod
 from collections.abc import Generator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from rdata.parser._parser import Parser, parse_r_object_info
 from pyhclust._io.r_objects.missing import missing_from_r
 from pyhclust._runtime import memory
 
-MAX_OBJECTS = 5_000_000
+MAX_OBJECTS = 2_000_000
 MAX_DEPTH = 100_000
 _BYTES_PER_OBJECT = 400
 BYTES_PER_STRING = 200
@@ -31,6 +32,8 @@ _CODE_CELLS = {Type.LANG.value, Type.LIST.value, *_CODE_WITH_ATTRIBUTES}
 # rdata lacks these types, but knows one that is stored the same way: the base namespace and the
 # unbound value have no content, and an attached package is stored as a namespace is.
 _STORED_LIKE = {250: Type.BASEENV, 252: Type.MISSINGARG, 248: Type.NAMESPACE}
+
+_info = lru_cache(parse_r_object_info)
 
 # Yields the flags of each object that it contains, and is sent that object.
 _Reading = Generator[int, RObject, RObject]
@@ -87,9 +90,11 @@ class StreamParser(Parser):
     def _read(self, flags: int) -> _Reading:
         if flags & 0xFF in _STORED_LIKE:
             flags = _STORED_LIKE[flags & 0xFF].value
-        node = RObject(parse_r_object_info(flags), None, None)
+        node = RObject(_info(flags), None, None)
         match node.info.type:
-            case kind if kind.value in _PAIRLISTS:
+            case Type.NILVALUE:
+                pass
+            case _ if flags & 0xFF in _PAIRLISTS:
                 return (yield from self._read_pairlist(node, flags))
             case Type.VEC | Type.EXPR:
                 node.value = []
@@ -101,6 +106,12 @@ class StreamParser(Parser):
                 self._skip_raw(self._read_length(1))
             case Type.BCODE:
                 yield from self._skip_bytecode()
+            case Type.ENV:
+                self._references.append(node)
+                self.parse_int()  # Whether it is locked.
+                for _ in ("parent", "variables", "hash table", "attributes"):
+                    yield self.parse_int()
+                return node
             case Type.WEAKREF:
                 self._references.append(node)
             case kind if node.info.tag:
@@ -116,7 +127,7 @@ class StreamParser(Parser):
         node.value = []
         while flags & 0xFF in _PAIRLISTS:
             self._add_objects(1)
-            cell = parse_r_object_info(flags)
+            cell = _info(flags)
             if cell.attributes:
                 yield self.parse_int()
             tag = (yield self.parse_int()) if cell.tag else None
