@@ -9,6 +9,8 @@ from ._io.rds import write_rds as write_rds
 from ._plot.boxes import rect_hclust as rect_hclust
 from ._plot.dendrogram import plot as plot
 from ._runtime.options import options as options
+from ._stats.kmeans.kmeans import kmeans as kmeans
+from ._stats.kmeans.result import KMeans as KMeans
 from ._stats.random.generator import Generator as Generator
 from ._stats.random.generator import rnorm as rnorm
 from ._stats.random.generator import runif as runif
@@ -19,6 +21,8 @@ from ._stats.scale import scaling as scaling
 from ._tree.agglomerate import hclust as hclust
 from ._tree.cophenetic import cophenetic as cophenetic
 from ._tree.cut import cutree as cutree
+from ._tree.diana import diana as diana
 from ._tree.reorder import reorder as reorder
 from ._tree.reorder import rev as rev
+from ._tree.silhouette import silhouette as silhouette
 from ._tree.tree import Hclust as Hclust

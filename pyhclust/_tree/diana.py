@@ -1,0 +1,104 @@
+"""`diana` of R's cluster package."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from pyhclust._arithmetic.sums import column_means, mean
+from pyhclust._distance.condensed import pair_count, row_start
+from pyhclust._distance.dist import Dist
+from pyhclust._distance.measure import dist
+from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.labels import name_of
+from pyhclust._inputs.tables import as_table
+from pyhclust._runtime import memory
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.threads import in_blocks
+from pyhclust._tree.splinter import divide
+from pyhclust._tree.summable import summable
+from pyhclust._tree.tree import Hclust
+
+
+def diana(x: Any, *, metric: str = "euclidean", stand: bool = False) -> Hclust:
+    """Divisive clustering of a table or a `Dist`, as `as.hclust(cluster::diana(x))` gives it.
+
+    For a table, `metric` is "euclidean" or "manhattan", values may be missing, and `stand` first
+    divides each centred column by its mean absolute deviation. A height is the diameter of the
+    cluster that is split.
+
+    >>> diana([0, 1, 5, 7]).height
+    array([1., 2., 7.])
+    """
+    metric = match_choice(metric, ("euclidean", "manhattan"), "metric")
+    d = x if isinstance(x, Dist) else _distances(x, metric, stand)
+    if d.n < 2:
+        raise ValueError(f"diana needs at least 2 observations, not {d.n}")
+    leaves, diameters = divide(summable(d), d.n)
+    gaps = np.lexsort((-np.arange(d.n - 1), diameters))  # Of equal heights, the rightmost first.
+    merge = np.empty((d.n - 1, 2), np.int64)
+    _join(gaps, -1 - leaves, np.arange(d.n), merge)
+    dist_method = "unspecified" if isinstance(x, Dist) else metric
+    return Hclust._trusted(merge, diameters[gaps], leaves + 1, d.labels, None, dist_method)
+
+
+def _distances(x: Any, metric: str, stand: bool) -> Dist:
+    table = as_table(x)
+    values, n = table.values, len(table.values)
+    if np.isinf(values).any():
+        row, column = np.argwhere(np.isinf(values))[0]
+        raise ValueError(
+            f"x is infinite in row {name_of(table.rows, row)}, column "
+            f"{name_of(table.columns, column)}"
+        )
+    if stand:
+        values = _standardised(values)
+    if not np.isnan(values).any():
+        return Dist(np.asarray(dist(values, metric)), n, table.rows)
+    memory.require(8 * pair_count(n), f"diana for {n:,} observations")
+    columns, out = np.array(values.T, order="C"), np.zeros(pair_count(n))
+
+    def fill(start: int, stop: int) -> None:
+        _fill_with_gaps(columns, metric == "euclidean", start, stop, np.empty(n), out)
+
+    in_blocks(fill, n, values.size / 4, "diana")
+    return Dist(out, n, table.rows)
+
+
+def _standardised(values: Floats) -> Floats:
+    present = (column[~np.isnan(column)] for column in values.T)
+    spreads = [mean(np.abs(column - mean(column))) for column in present]
+    with np.errstate(all="ignore"):  # A constant column becomes missing, as in R.
+        return (values - column_means(values, skip_missing=True)) / spreads
+
+
+@kernel
+def _fill_with_gaps(
+    columns: Floats, is_euclidean: bool, start: int, stop: int, used: Floats, out: Floats
+) -> None:
+    """Makes up for missing columns with a product, where `dist` divides and so rounds otherwise."""
+    width, n = columns.shape
+    for row in range(start, stop):
+        sums = out[row_start(n, row) : row_start(n, row + 1)]
+        used.fill(0.0)
+        for j in range(width):
+            value, later = columns[j, row], columns[j, row + 1 :]
+            for i in range(len(sums)):
+                gap = abs(value - later[i])
+                sums[i] += 0.0 if math.isnan(gap) else gap * gap if is_euclidean else gap
+                used[i] += not math.isnan(gap)
+        for i in range(len(sums)):
+            whole = sums[i] * (width / used[i])
+            sums[i] = math.sqrt(whole) if is_euclidean else whole
+
+
+@kernel
+def _join(gaps: Ints, names: Ints, far_end: Ints, merge: Ints) -> None:
+    """Close each gap in turn. Both ends of a run of leaves know its name, and each other."""
+    for step in range(len(gaps)):
+        gap = gaps[step]
+        merge[step, 0], merge[step, 1] = names[gap], names[gap + 1]
+        left, right = far_end[gap], far_end[gap + 1]
+        far_end[left], far_end[right] = right, left
+        names[left] = names[right] = step + 1
