@@ -8,6 +8,8 @@ from ._io.rds import read_rds as read_rds
 from ._io.rds import write_rds as write_rds
 from ._plot.boxes import rect_hclust as rect_hclust
 from ._plot.dendrogram import plot as plot
+from ._plot.heatmap import Heatmap as Heatmap
+from ._plot.heatmap import heatmap as heatmap
 from ._runtime.options import options as options
 from ._stats.kmeans.kmeans import kmeans as kmeans
 from ._stats.kmeans.result import KMeans as KMeans

@@ -1,0 +1,140 @@
+import io
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.colors import to_hex
+
+from pyhclust import as_dist, dist, hclust, heatmap
+from tests.cases import table
+from tests.pictures import assert_tidy, chain, recorded
+
+SIX = [[9, 1, 4], [8, 3, 3], [1, 2, 0], [0, 4, 1], [30, 10, 22], [20, 25, 40]]
+
+
+def assert_draws_as_r(r, x, r_arguments="", **arguments):
+    """The same orders, and the same label at each place along the two sides."""
+    question = """list(result$rowInd, result$colInd, lapply(named("C_axis")[1:2], function(call)
+        as.character(call[[4]][order(call[[3]])])))"""
+    rows, columns, labels = recorded(r, f"heatmap(x, {r_arguments})", question, x=x)
+    ours = heatmap(x, **arguments)
+    np.testing.assert_array_equal(ours.row_ind, rows)
+    np.testing.assert_array_equal(ours.col_ind, columns)
+    upwards = ours.ax.get_yticklabels()[:: -1 if ours.ax.yaxis_inverted() else 1]
+    shown = [[text.get_text() for text in side] for side in (ours.ax.get_xticklabels(), upwards)]
+    assert shown == labels
+
+
+def test_a_heatmap_rotates_branches():
+    assert hclust(dist(SIX)).order.tolist() == [1, 2, 3, 4, 5, 6]
+    assert heatmap(SIX).row_ind.tolist() == [3, 4, 1, 2, 5, 6]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["binary", "small_integers", "one_decimal", "grid_of_tenths", "duplicates", "near_ties"],
+)
+@pytest.mark.parametrize("shape", [(40, 6), (9, 30)])
+def test_orders_are_rs_on_ties(r, kind, shape):
+    assert_draws_as_r(r, table(kind, *shape))
+
+
+def test_means_have_rs_last_bit(r):
+    """Each row holds the same numbers, so only the rounding of their sum can tell rows apart."""
+    numbers = np.tile([0.1, 0.2, 0.3, 0.7, 1e-3, -1.3, 5.1], (30, 1))
+    assert_draws_as_r(r, np.random.default_rng(1).permuted(numbers, axis=1))
+
+
+@pytest.mark.parametrize("na_rm", [True, False])
+def test_missing_values(r, na_rm):
+    assert_draws_as_r(r, table("missing", 25, 5), f"na.rm = {str(na_rm).upper()}", na_rm=na_rm)
+
+
+@pytest.mark.parametrize(
+    ("r_arguments", "arguments"),
+    [
+        ("Rowv = NA", {"Rowv": np.nan}),
+        ("Rowv = FALSE, Colv = TRUE", {"Rowv": False, "Colv": True}),
+        ("Rowv = 12:1, Colv = NA", {"Rowv": np.arange(12, 0, -1), "Colv": pd.NA}),
+        ("revC = TRUE, labRow = letters[1:12]", {"revC": True, "labRow": list("abcdefghijkl")}),
+        ("Colv = 'Rowv'", {"Colv": "Rowv"}),
+        ("symm = TRUE", {"symm": True}),
+        ("symm = TRUE, Colv = NULL", {"symm": True, "Colv": None}),
+        ("symm = TRUE, Rowv = NA", {"symm": True, "Rowv": np.nan}),
+        ("distfun = as.dist", {"distfun": as_dist}),
+        ("hclustfun = function(d) hclust(d, 'cen')", {"hclustfun": lambda d: hclust(d, "cen")}),
+        ("reorderfun = function(d, w) d", {"reorderfun": lambda tree, weights: tree}),
+    ],
+)
+def test_arguments_mean_what_they_do_in_r(r, r_arguments, arguments):
+    x = pd.DataFrame(table("small_integers", 12, 12)).add_prefix("c").add_prefix("r", axis=0)
+    assert_draws_as_r(r, x, r_arguments, **arguments)
+
+
+def test_a_ready_tree_is_not_reordered(r):
+    x = table("one_decimal", 15, 4)
+    tree = hclust(dist(x), "average")
+    assert_draws_as_r(r, x, "as.dendrogram(hclust(dist(x), 'average'))", Rowv=tree)
+
+
+@pytest.mark.parametrize("na_rm", [True, False])
+@pytest.mark.parametrize("scale", ["row", "col", "none"])
+def test_cells_have_rs_colours(r, scale, na_rm):
+    x = table("gaussian", 14, 9)
+    x[3, 4], x[5] = np.nan, 2
+    question = """{ call <- named("C_image")[[1]]; as.vector(call[[5]][call[[4]] + 1]) }"""
+    drawing = "heatmap(x, scale = scale, na.rm = na_rm)"
+    expected = recorded(r, drawing, question, x=x, scale=scale, na_rm=na_rm)
+    (image,) = heatmap(x, scale=scale, na_rm=na_rm).ax.images
+    cells = image.to_rgba(image.get_array()).reshape(-1, 4)
+    assert [to_hex(cell).upper() if cell[3] else None for cell in cells] == expected
+
+
+def test_side_bars_and_trees_line_up_with_the_cells():
+    colours = ["#000001", "#000002", "#000003", "#000004", "#000005", "#000006"]
+    result = heatmap(SIX, RowSideColors=colours, revC=True, col="viridis")
+    cells, tree, bar, _, key = result.figure.axes
+    assert [to_hex(row[0])[-1] for row in bar.images[0].get_array()] == list("341256")
+    assert cells.get_ylim() == tree.get_ylim() == bar.get_ylim() == (6.5, 0.5)
+    assert key.get_ylabel() == "Row z-score"
+
+
+@pytest.mark.parametrize(
+    ("shape", "arguments"),
+    [
+        ((2, 2), {"main": "A long title. " * 12, "xlab": "across", "ylab": "up"}),
+        ((30, 8), {"labRow": ["A long label. " * 8] * 30, "labCol": ["Two\nlines " * 2] * 8}),
+        ((64, 6830), {"Colv": chain(6830), "RowSideColors": [2, 3] * 32}),
+        ((110, 5), {"Rowv": np.nan, "Colv": np.nan, "cexCol": 3}),
+    ],
+)
+def test_nothing_is_clipped_or_overlaps(shape, arguments):
+    assert_tidy(heatmap(table("gaussian", *shape), **arguments).figure)
+
+
+def test_dollars_stay_text():
+    text = r"$\nonsense_$"
+    result = heatmap(SIX, labRow=[text] * 6, labCol=[text] * 3, main=text, xlab=text, ylab=text)
+    with plt.rc_context({"svg.fonttype": "none"}):
+        result.figure.savefig(svg := io.StringIO(), format="svg")
+    assert svg.getvalue().count(f"{text}</text>") == 12
+
+
+@pytest.mark.parametrize(
+    ("x", "arguments", "message"),
+    [
+        ([[1, 2, 3]], {}, "at least 2 rows and 2 columns"),
+        (SIX, {"symm": True}, "need a square x"),
+        (SIX, {"scale": "both"}, "scale must be one of"),
+        (SIX, {"Rowv": [1, 2]}, "Rowv must be .* 6 weights"),
+        (SIX, {"Colv": chain(4)}, "Colv has 4 leaves, not 3"),
+        (SIX, {"ColSideColors": ["red"]}, "must hold 3 colours, not 1"),
+        (SIX, {"col": "reddish"}, "col holds 'reddish'"),
+    ],
+)
+def test_bad_arguments_leave_no_figure(x, arguments, message):
+    plt.close("all")
+    with pytest.raises(ValueError, match=message):
+        heatmap(x, **arguments)
+    assert not plt.get_fignums()
