@@ -83,6 +83,7 @@ def _add_reading(group: argparse._ArgumentGroup) -> None:
     add("--distances", action=switch, help="the table is, or is not, a distance matrix")
     add("--header", action=switch, help="the first row does, or does not, name the columns")
     add("--skip", metavar="N", type=int, help="the number of lines above the table")
+    add("--nrows", metavar="N", type=int, help="the number of rows of data to read")
     add("--sep", metavar="C", help="what separates cells: a character, tab or space")
     add("--dec", metavar="C", help="the decimal mark: . or ,")
     add("--thousands", metavar="C", help="the thousands separator")

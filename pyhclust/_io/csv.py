@@ -25,6 +25,7 @@ def read_csv(
     thousands: str | None = None,
     na_strings: str | Iterable[str] | None = None,
     skip: int | None = None,
+    nrows: int | None = None,
     fill: bool = False,
     columns: Columns = None,
     drop: Columns = None,
@@ -36,7 +37,7 @@ def read_csv(
     `row_names` is the column of labels. By default it is a first column that has no name, as R
     saves row names; `False` means none. `columns` picks columns, `drop` leaves some out, and `text`
     keeps some as text. Each takes names, or positions from 1. `na_strings` adds to `NA` and the
-    empty cell. `fill=True` pads short rows with missing values.
+    empty cell. `nrows` ends the table early, and `fill=True` pads short rows with missing values.
 
     The other arguments are found from the file. Where that is ambiguous, or a column of numbers
     holds a typo, a `ValueError` names the place and the argument that settles it.
@@ -62,6 +63,7 @@ def read_csv(
             text=_as_list(text),
             header=header,
             skip=skip,
+            nrows=nrows,
             fill=fill,
             sep=sep,
             dec=dec,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
 Column = str | int
 
@@ -16,6 +17,7 @@ class Reading:
     text: Sequence[Column] | None = None
     header: bool | None = None
     skip: int | None = None
+    nrows: int | None = None
     fill: bool = False
     sep: str | None = None
     dec: str | None = None
@@ -28,8 +30,9 @@ class Reading:
     def __post_init__(self) -> None:
         if self.dec not in (None, ".", ","):
             raise ValueError(f"{self.option('dec')} must be '.' or ',', not {self.dec!r}")
-        if self.skip is not None and self.skip < 0:
-            raise ValueError(f"{self.option('skip')} must be 0 or more, not {self.skip!r}")
+        for name, count, least in (("skip", self.skip, 0), ("nrows", self.nrows, 1)):
+            if count is not None and not (isinstance(count, Integral) and count >= least):
+                raise ValueError(f"{self.option(name)} must be {least} or more, not {count!r}")
         if self.thousands not in (None, *{".", ",", "'", " "} - {self.dec}):
             raise ValueError(
                 f"{self.option('thousands')} must be a point, comma, apostrophe or space, "
@@ -57,6 +60,8 @@ class Dialect:
     dec: str
     na: tuple[str, ...]
     skip: int  # The lines above the first row of numbers, the header included.
+    nrows: int | None = None
+    thousands: str | None = None  # R cannot read these.
 
 
 @dataclass(frozen=True)

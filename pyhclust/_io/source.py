@@ -1,6 +1,7 @@
 """The file that a command is given, as a table of numbers or as distances."""
 
 import io
+import re
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,6 +21,7 @@ from pyhclust._io.table.text import read_text
 from pyhclust._io.table.workbook import read_workbook
 
 _ZIP, _OLD_EXCEL = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ def read_source(path: str, reading: Reading, distances: bool | None) -> Source:
         data, notes = source.data, source.notes
         if isinstance(data, pd.DataFrame):
             _require_numbers(data, reading)
+            _refuse_totals(data, reading)
             if distances or (distances is None and holds_distances(data, reading)):
                 data = as_distances(data, has_header=reading.header is not False)
     return replace(source, data=data, notes=(*notes, *_describe(data, source)))
@@ -78,7 +81,7 @@ def _from_r(stored: Any, reading: Reading) -> Source:
         return Source(stored, ())
     if not isinstance(stored, pd.DataFrame | pd.Series | np.ndarray) or stored.ndim > 2:
         raise ValueError(f"it holds a {type(stored).__name__}, not a table or distances")
-    frame = pd.DataFrame(stored)
+    frame = pd.DataFrame(stored).iloc[: reading.nrows]
     names = Names(
         [str(name) for name in frame.columns] if _has_names(frame) else [""] * frame.shape[1]
     )
@@ -122,6 +125,15 @@ def _require_numbers(frame: pd.DataFrame, reading: Reading) -> None:
         )
     if frame.shape[1] == 0:
         raise ValueError("it has no column of numbers to cluster")
+
+
+def _refuse_totals(frame: pd.DataFrame, reading: Reading) -> None:
+    count = len(frame)
+    if reading.nrows is None and count > 1 and _SUMMARY.fullmatch(str(frame.index[-1])):
+        raise ValueError(
+            f"the last row, {frame.index[-1]!r}, may sum up the others. Leave it out with "
+            f"{reading.option('nrows', count - 1)}, or keep it with {reading.option('nrows', count)}"
+        )
 
 
 def _describe(data: pd.DataFrame | Dist, source: Source) -> list[str]:

@@ -1,7 +1,7 @@
 """Read the rows of a table block by block, into one frame."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +36,9 @@ def read_rows(rows: Iterator[Row], reading: Reading, is_binary: bool = False) ->
         raise ValueError("it is empty")
     head = Head(first_rows, reading, is_binary)
     header = find_header(head, reading)
+    if reading.nrows is not None and header.first_data_row + reading.nrows < len(first_rows):
+        first_rows = first_rows[: header.first_data_row + reading.nrows]
+        head = Head(first_rows, reading, is_binary)  # What stands below the table has no say.
     if header.first_data_row == len(first_rows):
         raise ValueError("it has a header, but no rows of data")
     roles = assign_roles(head, header, reading)
@@ -44,8 +47,9 @@ def read_rows(rows: Iterator[Row], reading: Reading, is_binary: bool = False) ->
 
     width = len(roles.names)
     columns = _Columns(roles, head.notation, problems)
-    for lines, texts in _blocks(chain(first_rows[header.first_data_row :], rows), width, problems):
-        columns.add(lines, Cells(texts, width, head.notation))
+    data = islice(chain(first_rows[header.first_data_row :], rows), reading.nrows)
+    for lines, texts in _blocks(data, width, problems):
+        columns.add(lines, texts)
     title_lines = head.lines[header.title_rows] - 1 if header.title_rows else 0
     selection = Selection(roles.labels, tuple(roles.columns))
     return FileTable(columns.frame(), selection, head.notation, title_lines, first_data_line)
@@ -94,7 +98,8 @@ class _Columns:
         self._texts: dict[int, list[str]] = {column: [] for column in [*labels, *roles.text]}
         self._count = 0
 
-    def add(self, lines: list[int], cells: Cells) -> None:
+    def add(self, lines: list[int], rows: list[str]) -> None:
+        cells = Cells(rows, len(self._roles.names), self._notation, [*self._texts])
         kinds = cells.kinds.take(self._numeric, axis=1)
         is_wrong = (kinds >= WORD) & ((kinds == LOGICAL) != self._roles.is_logical[self._numeric])
         is_wrong |= kinds == WORD
@@ -109,7 +114,7 @@ class _Columns:
             raise limits.exceeded(limits.CELLS, "cells")
         if len(self._numbers) % _GROWTH + 8 * kinds.size >= _GROWTH:
             memory.require(2 * _GROWTH + len(self._numbers) / 8, f"reading past line {lines[0]:,}")
-        self._numbers.extend(cells.values.take(self._numeric, axis=1).tobytes())
+        self._numbers.extend(cells.values.take(self._numeric, axis=1).ravel().view(np.uint8).data)
         self._has_decimals |= (kinds == DECIMAL).any(axis=0)
         for kept, more in zip(self._texts.values(), cells.columns([*self._texts]), strict=True):
             kept += more

@@ -26,9 +26,14 @@ class Notation(NamedTuple):
 
 
 class Cells:
-    """`rows` each hold `width` cells, joined by NUL. `values` and `kinds` have that shape."""
+    """`rows` each hold `width` cells, joined by NUL. `values` and `kinds` have that shape.
 
-    def __init__(self, rows: Sequence[str], width: int, notation: Notation) -> None:
+    Words such as `Inf` and `TRUE` are not looked up in the columns that are known to be `text`.
+    """
+
+    def __init__(
+        self, rows: Sequence[str], width: int, notation: Notation, text: Sequence[int] = ()
+    ) -> None:
         self._rows = rows
         self._text = "\0".join([*rows, ""]).encode()
         if notation.thousands:
@@ -38,8 +43,8 @@ class Cells:
 
         if notation.is_binary:
             decimals = np.flatnonzero(kinds == DECIMAL)
-            values[decimals] = list(map(float, self._slices(decimals)))
-        self._read_words(notation)
+            values[decimals] = [float(cell.replace(b",", b".")) for cell in self._slices(decimals)]
+        self._read_words(notation, text)
         if notation.na_strings:
             codes = "".join(f"{text}\0" for text in notation.na_strings).encode()
             missing = parse_decimals(codes, len(notation.na_strings), notation.dec).values
@@ -52,11 +57,14 @@ class Cells:
     def columns(self, columns: Sequence[int]) -> list[list[str]]:
         """The cells of some columns, as they were written."""
         splits = max(columns, default=-1) + 1
-        rows = [row.split("\0", splits) for row in self._rows] if columns else []
-        return [[row[column].strip() for row in rows] for column in columns]
+        rows = (row.split("\0", splits) for row in self._rows if columns)
+        cells = [row[column].strip() for row in rows for column in columns]
+        return [cells[first :: len(columns)] for first in range(len(columns))]
 
-    def _read_words(self, notation: Notation) -> None:
-        words = np.flatnonzero(self.kinds == WORD)
+    def _read_words(self, notation: Notation, text: Sequence[int]) -> None:
+        is_word = self.kinds == WORD
+        is_word[:, list(text)] = False
+        words = np.flatnonzero(is_word)
         codes, distinct = pd.factorize(np.array(self._slices(words), object))
         meanings = [_meaning(word.decode().strip(), notation) for word in distinct]
         if meanings:

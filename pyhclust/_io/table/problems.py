@@ -51,9 +51,9 @@ class Problems:
         return self._error(
             line,
             cells,
-            f"has {len(cells):,} of the table's {len(self.roles.names):,} cells. If it is a note, "
-            "remove it. If the file is not cut short, and the rest are missing values, use "
-            + self.reading.option("fill", True),
+            f"has {len(cells):,} of the table's {len(self.roles.names):,} cells, as if the file were "
+            f"cut short. If it is a note, end the table with {self.reading.option('nrows')}. "
+            "If the rest are missing values, use " + self.reading.option("fill", True),
         )
 
     def long_row(self, line: int, text: str) -> ValueError:

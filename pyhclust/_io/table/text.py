@@ -26,4 +26,5 @@ def read_text(file: io.BufferedReader, reading: Reading) -> tuple[FileTable, Dia
     rows = split_rows(chain(first_lines, lines), sep)
     table = read_rows(rows, replace(reading, sep=sep, header=header))
     na = ("NA", *table.notation.na_strings)
-    return table, Dialect(source.encoding, sep, table.notation.dec, na, table.first_data_line - 1)
+    dec, skip = table.notation.dec, table.first_data_line - 1
+    return table, Dialect(source.encoding, sep, dec, na, skip, reading.nrows, reading.thousands)

@@ -17,14 +17,17 @@ from pyhclust._io.table.rows import Row, is_blank
 
 
 def read_workbook(file: IO[bytes], reading: Reading) -> tuple[FileTable, str]:
-    """The table, and the name of its sheet: by default the first that is shown and not empty."""
+    """The table, and the name of its sheet."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # About styles, which do not matter.
         book = _Workbook(file)
-        sheet = book.choose(reading.sheet)
+        sheet = book.choose(reading)
         # A sheet leaves out the empty cells at the end of a row.
-        reading = replace(reading, fill=True, dec=".", thousands=None)
-        rows = (row for row in islice(book.rows(sheet), reading.skip, None) if not is_blank(row[1]))
+        dec = reading.dec or ("," if reading.thousands == "." else ".")
+        reading = replace(reading, fill=True, dec=dec)
+        rows = (
+            row for row in islice(book.rows(sheet, dec), reading.skip, None) if not is_blank(row[1])
+        )
         return read_rows(rows, reading, is_binary=True), sheet
 
 
@@ -37,26 +40,25 @@ class _Workbook:
             raise limits.exceeded(limits.WORKBOOK_BYTES, "bytes in a workbook, once expanded")
         self._formulas = self._load(results=False)
 
-    def choose(self, name: str | None) -> str:
-        sheets = self._formulas.worksheets
-        names: list[str] = [sheet.title for sheet in sheets]
-        if name is None:
-            shown = (sheet.title for sheet in sheets if sheet.sheet_state == "visible")
-            name = next(
-                (n for n in shown if not all(is_blank(row[1]) for row in self.rows(n))), None
+    def choose(self, reading: Reading) -> str:
+        sheets = {sheet.title: sheet for sheet in self._formulas.worksheets}
+        if reading.sheet is not None:
+            if reading.sheet not in sheets:
+                raise ValueError(f"it has no sheet {reading.sheet!r}, only {listed([*sheets])}")
+            return reading.sheet
+        names: list[str] = [name for name, sheet in sheets.items() if _shows_something(sheet)]
+        if not names:
+            raise ValueError("it is empty")
+        if len(names) > 1:
+            raise ValueError(
+                f"it has the sheets {listed(names)}. Choose one with {reading.option('sheet')}"
             )
-            if name is None:
-                raise ValueError("it is empty")
-        if name not in names:
-            raise ValueError(f"there is no sheet {name!r}. The sheets are {listed(names)}")
-        return name
+        return names[0]
 
-    def rows(self, name: str) -> Iterator[Row]:
+    def rows(self, name: str, dec: str) -> Iterator[Row]:
         """A formula's result needs a second pass, which tells "never computed" from "empty"."""
         results = None
         for line, row in _numbered(self._formulas[name]):
-            if line > limits.LINES:
-                raise limits.exceeded(limits.LINES, "lines")
             values = [cell.value for cell in row]
             formulas = [column for column, cell in enumerate(row) if cell.data_type == "f"]
             if formulas:
@@ -69,7 +71,7 @@ class _Workbook:
                             f"the formula in {row[column].coordinate} has no stored result. "
                             "Open the workbook in a spreadsheet program and save it"
                         )
-            yield line, "\0".join(map(_text, values)).rstrip("\0")
+            yield line, "\0".join(_text(value, dec) for value in values).rstrip("\0")
 
     def _load(self, results: bool) -> Any:
         import openpyxl
@@ -78,13 +80,23 @@ class _Workbook:
             return openpyxl.load_workbook(self._file, read_only=True, data_only=results)
 
 
+def _shows_something(sheet: Any) -> bool:
+    cells = (cell for _, row in _numbered(sheet) for cell in row)
+    return sheet.sheet_state == "visible" and any(cell.value is not None for cell in cells)
+
+
 def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
     sheet.reset_dimensions()  # Some programs store a wrong size, which would cut the table.
     with _damage_explained():
-        yield from enumerate(sheet.iter_rows(), 1)
+        rows = enumerate(sheet.iter_rows(), 1)
+        yield from islice(rows, limits.LINES)
+        if next(rows, None):
+            raise limits.exceeded(limits.LINES, "lines")
 
 
-def _text(value: object) -> str:
+def _text(value: object, dec: str) -> str:
+    if isinstance(value, float):
+        return repr(value).replace(".", dec)
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return "" if value is None else str(value)
