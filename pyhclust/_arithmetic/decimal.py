@@ -8,6 +8,8 @@ compiled only when some other number turns up.
 
 import math
 import re
+import sys
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,7 @@ Bytes = NDArray[np.uint8]
 EMPTY, NA, WORD, INTEGER, DECIMAL, _UNSETTLED = range(6)
 
 _MOST_DIGITS = 4000  # Past 4,932, R's sum of digits overflows and it returns nonsense.
+_LARGEST = sys.float_info.max
 _LARGEST_INTEGER = 2**31 - 1
 _ROOM_FOR_A_DIGIT = 10**17
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
@@ -67,14 +70,15 @@ def parse_decimals(text: bytes, count: int, mark: str = ".") -> Numbers:
 def parse_word(word: str) -> float | None:
     """The value of a `WORD` that R reads as a number too: `Inf`, `NaN` or a hexadecimal one.
 
-    Hexadecimal numbers that R would round twice or lose to underflow count as words.
+    Hexadecimal numbers that R would round twice or lose to its range count as words.
     """
     if _NAMED.fullmatch(word):
         return float(word)
     if word.isascii() and (parts := _HEXADECIMAL.fullmatch(word)):
         whole, fraction, power = parts.groups("0")
-        if len(whole + fraction) <= 16 and -1023 <= int(power) <= 1023 - 4 * (len(whole) - 1) - 3:
-            return float.fromhex(word)
+        if len(whole + fraction) <= 16 and abs(int(power)) <= 1023:
+            with suppress(OverflowError):
+                return float.fromhex(word)
     return None
 
 
@@ -194,4 +198,7 @@ def _settle(text: Bytes, cells: Ints, starts: Ints, exponents: Ints, values: Flo
             mantissa = extended.divide(mantissa, power)
         elif leading:
             mantissa = extended.multiply(mantissa, power)
-        values[cell] = math.copysign(extended.to_float(mantissa), values[cell])
+        value = extended.to_float(mantissa)
+        if value == _LARGEST and extended.add(mantissa, extended.from_float(-value))[0] > 0:
+            value = math.inf  # R does not round down to the largest double.
+        values[cell] = math.copysign(value, values[cell])

@@ -23,8 +23,8 @@ _PIPE_CLOSED = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """The exit status is 0 for success or agreement, 1 for a difference and 2 for bad input."""
-    arguments = _parser().parse_args(argv)
     try:
+        arguments = _parser().parse_args(argv)
         if sys.stdout is None:
             raise ValueError("standard output is closed")
         with warnings.catch_warnings():

@@ -48,6 +48,7 @@ def read_csv(
     007  1.5  NaN
     NA   2.0  3.0
     """
+    file: io.BufferedReader
     if hasattr(path, "read"):
         content = path.read()
         if isinstance(content, str):

@@ -39,13 +39,14 @@ def holds_distances(frame: pd.DataFrame, reading: Reading) -> bool:
     return False
 
 
-def as_distances(frame: pd.DataFrame, has_header: bool) -> Dist:
+def as_distances(frame: pd.DataFrame) -> Dist:
     """R's `as.dist`, of the upper triangle if only that is filled in."""
     values = frame.to_numpy(float, na_value=np.nan)
     if len(values) != frame.shape[1]:
         raise ValueError(f"a distance matrix is square, but this has the shape {frame.shape}")
     labels = labels_of(frame.index)
-    labels = labels_of(frame.columns) if labels is None and has_header else labels
+    if labels is None and frame.columns[0] != "V1":  # V1 is R's name for a column that has none.
+        labels = frame.columns
     return as_dist(pd.DataFrame(values.T if _is_half(values.T) else values, labels, copy=False))
 
 

@@ -49,7 +49,7 @@ def read_source(path: str, reading: Reading, distances: bool | None) -> Source:
             _require_numbers(data, reading)
             _refuse_totals(data, reading)
             if distances or (distances is None and holds_distances(data, reading)):
-                data = as_distances(data, has_header=reading.header is not False)
+                data = as_distances(data)
     return replace(source, data=data, notes=(*notes, *_describe(data, source)))
 
 
@@ -82,9 +82,9 @@ def _from_r(stored: Any, reading: Reading) -> Source:
     if not isinstance(stored, pd.DataFrame | pd.Series | np.ndarray) or stored.ndim > 2:
         raise ValueError(f"it holds a {type(stored).__name__}, not a table or distances")
     frame = pd.DataFrame(stored).iloc[: reading.nrows]
-    names = Names(
-        [str(name) for name in frame.columns] if _has_names(frame) else [""] * frame.shape[1]
-    )
+    if labels_of(frame.columns) is None:
+        frame.columns = pd.Index([f"V{number + 1}" for number in range(frame.shape[1])])
+    names = Names([str(name) for name in frame.columns])
     columns, labels = names.chosen(reading), None
     if reading.row_names is False:
         frame = frame.reset_index(drop=True)
@@ -93,13 +93,7 @@ def _from_r(stored: Any, reading: Reading) -> Source:
     elif labels_of(frame.index) is None and frame.shape[1] > 1 and _holds_words(frame.iloc[:, 0]):
         labels = None if 0 in names.find_all(reading.drop) else 0
     chosen = frame.iloc[:, [column for column in columns if column != labels]]
-    if not _has_names(frame):
-        chosen = chosen.set_axis(chosen.columns + 1, axis=1)
     return Source(chosen if labels is None else chosen.set_axis(frame.iloc[:, labels]), ())
-
-
-def _has_names(frame: pd.DataFrame) -> bool:
-    return labels_of(frame.columns) is not None
 
 
 def _holds_words(column: "pd.Series[Any]") -> bool:
@@ -132,7 +126,8 @@ def _refuse_totals(frame: pd.DataFrame, reading: Reading) -> None:
     if reading.nrows is None and count > 1 and _SUMMARY.fullmatch(str(frame.index[-1])):
         raise ValueError(
             f"the last row, {frame.index[-1]!r}, may sum up the others. Leave it out with "
-            f"{reading.option('nrows', count - 1)}, or keep it with {reading.option('nrows', count)}"
+            f"{reading.option('nrows', count - 1)}, or keep it with "
+            + reading.option("nrows", count)
         )
 
 

@@ -174,7 +174,7 @@ def test_years_name_columns(cluster):
         ("a,b\n12%,1\n13%,2\n", "-k 1", "column 'a' holds text, such as '12%'"),
         ("n,x\na,1\nb,2\nTotal,3\n", "-k 1", "--nrows 2"),
         ("n\na\nb\n", "-k 1", "no column of numbers"),
-        (",x,y\na,1,\nb,,2\nc,3,4\n", "-k 1", "pyhclust: error"),
+        (",x,y\na,1,\nb,,2\nc,3,4\n", "-k 1", "pyhclust: error: "),
         (USARRESTS, "", "give -k or --height"),
         (USARRESTS, "-k 0 --save {tmp}/out.rds", "between 1 and 50"),
         (USARRESTS, "-k 2 --method wart", "must be one of"),

@@ -121,6 +121,9 @@ def test_what_people_save(form):
         (",a\nk;p;c,1\nk;p;d,2\n", ["a"], [[1], [2]]),
         (",my x\nPlot 12,3\nPlot 13,4\n", ["my x"], [[3], [4]]),
         (',a\n"two,\nlines",1\n5" disk,2\n', ["a"], [[1], [2]]),
+        ("a,b\n\n,2\n3,4\n5,6\n", ["a", "b"], [[np.nan, 2], [3, 4], [5, 6]]),
+        ("a b\nx 1990 2000\ny 1980 1970\n", ["a", "b"], [[1990, 2000], [1980, 1970]]),
+        ("a,b\n\xa01,2\xa0\n", ["a", "b"], [[1, 2]]),
         ("a,a,b\n1,2,\n3,4,\n", ["a", "a", "b"], [[1, 2, np.nan], [3, 4, np.nan]]),
     ],
 )
@@ -185,6 +188,7 @@ def test_a_doubt_is_named_and_an_option_settles_it(content, message, settled, la
         ("a,b,,\n1,2,,\n3,4,5,\n", "line 3 has 3 cells"),
         (',x\n"a,1\n"b",2\n', "line 2 has a stray or unclosed quote"),
         ('"x"\n"a" 4o\n"b" 5\n"c" 6\n', "'4o'"),
+        ("x y\na n/a 1\nb 2 3\nc 4 5\n", "line 2 .* 'n/a'"),
         ("a,b\n\nn/a,n/a\n\n1,2\n\n3,4\n", "'n/a'"),
         ("a;b\n1,5;2,5\n3;4.5\n", "decimal mark was taken to be ','"),
         ("a,b\n" + "1,2\n" * 200_000 + "4o,2\n", "line 200002 has '4o' in column 'a'"),

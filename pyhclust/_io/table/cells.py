@@ -35,7 +35,8 @@ class Cells:
         self, rows: Sequence[str], width: int, notation: Notation, text: Sequence[int] = ()
     ) -> None:
         self._rows = rows
-        self._text = "\0".join([*rows, ""]).encode()
+        # The two no-break spaces that spreadsheets put in and around numbers.
+        self._text = "\0".join([*rows, ""]).replace("\xa0", " ").replace("\u202f", " ").encode()
         if notation.thousands:
             self._text = self._text.replace(notation.thousands.encode(), b"")
         values, kinds, self._starts = parse_decimals(self._text, len(rows) * width, notation.dec)

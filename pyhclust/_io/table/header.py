@@ -1,5 +1,6 @@
 """Where a table starts, and what its columns are called."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from pyhclust._io.reading import Reading
 from pyhclust._io.table.head import Head
 
 _FIRST_YEAR, _LAST_YEAR = 1800, 2100
+_NO_NAME = re.compile(r"[\W\d].*|n\W?[ad]\.?|null|none|missing", re.IGNORECASE)
 
 
 class Header(NamedTuple):
@@ -39,14 +41,14 @@ def find_header(head: Head, reading: Reading) -> Header:
 
 
 def _row_below_title(head: Head) -> int:
-    """Lines are passed over only if a row below them is surely a header."""
+    """The last header among the rows at the top that may be a title, and the one after them."""
     found = None
     for row in range(len(head.lines) - 1):
-        if row == 0 or _is_sure_header(head, row):
-            spans = head.extents[row] >= head.data_extent or _is_one_short(head, row)
-            found = row if spans and _is_header(head, row) else found
-        elif found is not None and (head.is_number[row] & head.is_numeric_column).any():
+        spans = head.extents[row] >= head.data_extent or _is_one_short(head, row)
+        if found is not None and _numbers(head, row):
             break
+        if spans and _is_header(head, row) and (found is None or _holds_names(head, row)):
+            found = row
         if not _may_be_title(head, row):
             break
     return found or 0
@@ -61,7 +63,7 @@ def _may_be_title(head: Head, row: int) -> bool:
 
 def _is_header(head: Head, row: int) -> bool:
     words = np.count_nonzero(head.is_word[row] & head.is_numeric_column)
-    return (
+    return bool(
         not head.is_numeric_column.any()
         or words >= max(1, _numbers(head, row))
         or _has_empty_corner(head, row)
@@ -70,12 +72,11 @@ def _is_header(head: Head, row: int) -> bool:
     )
 
 
-def _is_sure_header(head: Head, row: int) -> bool:
-    """A row of "n/a", or a lone typo, is not."""
+def _holds_names(head: Head, row: int) -> bool:
+    """As opposed to a row of data with nothing but typos and codes for missing values."""
     texts = head.cells.row(row)
-    words = [texts[column] for column in np.flatnonzero(head.is_word[row] & head.is_numeric_column)]
-    is_doubtful = words[0][0].isdigit() if len(words) == 1 else len(set(words)) == 1
-    return not is_doubtful and _is_header(head, row)
+    columns = np.flatnonzero(head.is_word[row] & head.is_numeric_column)
+    return not all(_NO_NAME.fullmatch(texts[column]) for column in columns)
 
 
 def _numbers(head: Head, row: int) -> int:
@@ -91,13 +92,12 @@ def _has_empty_corner(head: Head, row: int) -> bool:
 
 def _is_one_short(head: Head, row: int) -> bool:
     """As `write.table` leaves it: there is no cell above the row names."""
+    is_cut_short_data = head.is_word[row, 0] and _numbers(head, row) == head.extents[row] - 1 > 0
     return (
-        head.counts[row] == head.usual_count - 1
+        head.counts[row + 1 : row + 2] == [head.usual_count] == [head.counts[row] + 1]
         and head.extents[row] == head.data_extent - 1
-        and head.is_filled[row, 0]
-        and row + 1 < len(head.lines)
-        and (_numbers(head, row + 1) > 0 or not head.is_word[row + 1, 1:].all())
-        and not (head.is_word[row, 0] and _numbers(head, row) == head.extents[row] - 1 > 0)
+        and bool(head.is_filled[row, 0])
+        and not is_cut_short_data
     )
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from pyhclust._io.reading import Reading
 from pyhclust._io.table import limits
 
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY": bz2.open,
@@ -40,7 +41,8 @@ class Lines:
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         try:
-            yield from self._checked()
+            with self._decoded() as text:
+                yield from self._checked(text)
         except UnicodeError as error:
             raise self._not_text() from error
         except (EOFError, zlib.error, lzma.LZMAError, OSError) as error:
@@ -48,15 +50,19 @@ class Lines:
                 raise
             raise ValueError(f"the compressed data is damaged or cut short ({error})") from error
 
-    def _checked(self) -> Iterator[tuple[int, str]]:
-        is_guess = self._reading.encoding is None
-        if is_guess and self._file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            self.encoding, is_guess = "utf-16", False
+    def _decoded(self) -> io.TextIOWrapper:
+        encoding = self._reading.encoding
+        if encoding is None and self._file.peek(2).startswith(_UTF16_MARKS):
+            encoding = self.encoding = "utf-16"
         try:
-            text = io.TextIOWrapper(self._file, self.encoding, "surrogateescape" * is_guess or None)
+            # Bytes that are not UTF-8 are kept as surrogates, to be read as Windows-1252.
+            return io.TextIOWrapper(
+                self._file, self.encoding, None if encoding else "surrogateescape"
+            )
         except LookupError:
-            raise ValueError(f"there is no text encoding named {self.encoding!r}") from None
+            raise ValueError(f"there is no text encoding named {encoding!r}") from None
 
+    def _checked(self, text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
         number = characters = 0
         while line := text.readline(limits.LINE_CHARACTERS + 1):
             number += 1
@@ -71,7 +77,7 @@ class Lines:
                 raise limits.exceeded(self._most_characters, "characters, once expanded")
             if not line.isascii():
                 line = line.lstrip("\ufeff")
-                if is_guess and re.search("[\udc80-\udcff]", line):
+                if re.search("[\udc80-\udcff]", line):
                     self.encoding = "cp1252"
                     line = line.encode(errors="surrogateescape").decode(self.encoding)
             yield number, line.rstrip("\n")

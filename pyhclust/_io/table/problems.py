@@ -25,7 +25,7 @@ class Problems:
             advice = (
                 f"If it has thousands separators, say so with {option('thousands', grouped[1])}"
             )
-        elif decimal := _DECIMAL.fullmatch(cell):
+        elif (decimal := _DECIMAL.fullmatch(cell)) and decimal[1] != self.notation.dec:
             advice = (
                 f"The decimal mark was taken to be {self.notation.dec!r}; to change that, use "
                 + option("dec", decimal[1])
@@ -51,9 +51,10 @@ class Problems:
         return self._error(
             line,
             cells,
-            f"has {len(cells):,} of the table's {len(self.roles.names):,} cells, as if the file were "
-            f"cut short. If it is a note, end the table with {self.reading.option('nrows')}. "
-            "If the rest are missing values, use " + self.reading.option("fill", True),
+            f"has {len(cells):,} of the table's {len(self.roles.names):,} cells, as if the "
+            f"file were cut short. If it is a note, end the table with "
+            f"{self.reading.option('nrows')}. If the rest are missing values, use "
+            + self.reading.option("fill", True),
         )
 
     def long_row(self, line: int, text: str) -> ValueError:
