@@ -119,6 +119,8 @@ def test_workbooks(cluster, tmp_path):
     path = save_workbook(tmp_path / "x.xlsx", data=rows)
     assert cluster(path, "-k 20") == cluster(USARRESTS, "-k 20")
     save_workbook(path, notes=[["About"]], data=rows)
+    assert cluster(path, "-k 20") == cluster(USARRESTS, "-k 20")
+    save_workbook(path, notes=[["Year", 1973]], data=rows)
     cluster(path, "-k 20", status=2)
     assert "'notes', 'data'. Choose one with --sheet" in cluster.said
     assert cluster(path, "-k 20 --sheet data") == cluster(USARRESTS, "-k 20")

@@ -44,9 +44,10 @@ def _row_below_title(head: Head) -> int:
     """The last header among the rows at the top that may be a title, and the one after them."""
     found = None
     for row in range(len(head.lines) - 1):
-        spans = head.extents[row] >= head.data_extent or _is_one_short(head, row)
         if found is not None and _numbers(head, row):
             break
+        is_short_header = _is_one_short(head, row) and (row == 0 or not _numbers(head, row))
+        spans = head.extents[row] >= head.data_extent or is_short_header
         if spans and _is_header(head, row) and (found is None or _holds_names(head, row)):
             found = row
         if not _may_be_title(head, row):

@@ -1,6 +1,7 @@
 """A table in a sheet of an .xlsx workbook."""
 
 import datetime
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from pyhclust._io.table import limits
 from pyhclust._io.table.assemble import FileTable, read_rows
 from pyhclust._io.table.choice import listed
 from pyhclust._io.table.rows import Row, is_blank
+
+_NUMBER = re.compile(r"\s*(-?[\d.,]+(e.\d+)?|True|False)\s*")
 
 
 def read_workbook(file: IO[bytes], reading: Reading) -> tuple[FileTable, str]:
@@ -46,7 +49,9 @@ class _Workbook:
             if reading.sheet not in sheets:
                 raise ValueError(f"it has no sheet {reading.sheet!r}, only {listed([*sheets])}")
             return reading.sheet
-        names: list[str] = [name for name, sheet in sheets.items() if _shows_something(sheet)]
+        names: list[str] = [name for name in sheets if sheets[name].sheet_state == "visible"]
+        if len(names) > 1:
+            names = [name for name in names if _has_numbers(sheets[name])] or names
         if not names:
             raise ValueError("it is empty")
         if len(names) > 1:
@@ -80,9 +85,10 @@ class _Workbook:
             return openpyxl.load_workbook(self._file, read_only=True, data_only=results)
 
 
-def _shows_something(sheet: Any) -> bool:
+def _has_numbers(sheet: Any) -> bool:
+    """They may be stored as text, or be the results of formulas."""
     cells = (cell for _, row in _numbered(sheet) for cell in row)
-    return sheet.sheet_state == "visible" and any(cell.value is not None for cell in cells)
+    return any(cell.data_type == "f" or _NUMBER.fullmatch(str(cell.value)) for cell in cells)
 
 
 def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:
