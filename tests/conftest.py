@@ -20,7 +20,8 @@ def r():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "r" in getattr(item, "fixturenames", ()):
+        is_live_doctest = item.name.endswith((".RSession", ".assert_matches_r"))
+        if is_live_doctest or "r" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.live_r)
 
 

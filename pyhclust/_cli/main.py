@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from pyhclust._cli import cluster
+from pyhclust._cli import cluster, compare, conformance
 from pyhclust._cli.printing import note
 
 _COMMANDS = {
     "cluster": cluster,
+    "compare": compare,
+    "conformance": conformance,
 }
 
 _FAILED = 2

@@ -34,6 +34,9 @@ class Cause(NamedTuple):
     text: str = ""
     factor: float | None = None
 
+    def without_d(self, reason: object) -> "Cause":
+        return self._replace(text=f"{self.text} d was not used: {reason}.".strip())
+
 
 def cause_from_trees(a: Layout, b: Layout, in_b: Ints, names: Names) -> Cause:
     """Judge by the subtrees that both have, which one recipe would put at the same heights."""
@@ -47,8 +50,8 @@ def cause_from_trees(a: Layout, b: Layout, in_b: Ints, names: Names) -> Cause:
         return cause
     if close(first, second, scale, _SINGLE_PRECISION):
         return Cause(
-            "The heights agree in only their first 5 to 10 digits. Look for float32 arrays, or for numbers "
-            "that were rounded when they were saved as text."
+            "The heights agree in only their first 5 to 10 digits. Look for float32 arrays, or for "
+            "numbers that were rounded when they were saved as text."
         )
     pairs = a.size[steps] == 2
     if stated or not pairs.any():
@@ -56,7 +59,7 @@ def cause_from_trees(a: Layout, b: Layout, in_b: Ints, names: Names) -> Cause:
     if close(first[pairs], second[pairs], scale):
         return Cause(
             "Pairs of observations join at the same heights, but larger clusters do not, so the "
-            "linkages probably differ. Give the distances as d to find out which they are."
+            "linkages probably differ."
         )
     return Cause(
         "Even pairs of observations join at other heights, so the distances differ. "
@@ -66,14 +69,9 @@ def cause_from_trees(a: Layout, b: Layout, in_b: Ints, names: Names) -> Cause:
 
 def cause_from_distances(a: Layout, b: Layout, d: Dist, names: Names, guess: Cause) -> Cause:
     """Find the recipe of each tree. `guess` is what the trees alone suggest."""
-    try:
-        distances = np.asarray(d)
-    except MemoryError as error:
-        return guess._replace(text=f"{guess.text} d was not used: {error}.".strip())
-    found = fits(a, distances), fits(b, distances)
+    found = fits(a, np.asarray(d)), fits(b, np.asarray(d))
     if not any(found):
-        unused = "d was not used, since no linkage of d gives the heights of either tree."
-        return guess._replace(text=f"{guess.text} {unused}".strip())
+        return guess.without_d("no linkage of d gives the heights of either tree")
     if not all(found):
         side = 0 if found[0] else 1
         fit = min(found[side], key=lambda fit: _oddness(fit, (a, b)[side].tree))

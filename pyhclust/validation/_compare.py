@@ -116,14 +116,17 @@ class _Difference:
     """Two trees of the same observations that are not identical."""
 
     def __init__(self, a: Hclust, b: Hclust, d: Dist | None, names: Names) -> None:
-        self._trees, self._names = (a, b), names
+        self._trees, self._names, self._has_d = (a, b), names, d is not None
         self._labels = b.labels if a.labels is None else a.labels
         self._layouts = layouts = Layout(a), Layout(b)
         self._in_b = in_b = counterparts(*layouts)
         self.cuts = differing_k(*layouts, in_b)
         self._cause = cause_from_trees(*layouts, in_b, names)
         if d is not None:
-            self._cause = cause_from_distances(*layouts, d, names, self._cause)
+            try:
+                self._cause = cause_from_distances(*layouts, d, names, self._cause)
+            except MemoryError as error:
+                self._cause = self._cause.without_d(error)
 
         self.kind: Kind
         self._rivals = None
@@ -141,7 +144,7 @@ class _Difference:
             lines += [f"The first difference is at step {first}:", *self._merges(first, first)]
         if self._rivals is not None:
             if self._rivals != (first, first):
-                lines += ["The first different cluster:", *self._merges(*self._rivals)]
+                lines += ["The clusters come to differ here:", *self._merges(*self._rivals)]
             lines += self._about_tie(*self._rivals)
         elif self.kind == "order":
             lines += self._about_order()
@@ -212,7 +215,7 @@ class _Difference:
 
     def _advice(self) -> str:
         if self._cause.factor != 1 or self.kind == "tree":
-            return "" if self._cause.text else "Give the distances as d to look for the cause."
+            return "" if self._has_d else "Give the distances too, to find how each tree was made."
         if self.kind == "heights" or self._about_heights():
             return (
                 "Differences this small are rounding. For R's bits, use pyhclust at every stage: "

@@ -11,6 +11,7 @@ from pyhclust._linkage.encoding import leaf_order
 from pyhclust._runtime.arrays import Bools, Ints
 from pyhclust._runtime.jit import kernel
 from pyhclust._tree.tree import Hclust
+from pyhclust.validation._bits import close
 
 
 class Layout:
@@ -73,19 +74,30 @@ def differing_k(a: Layout, b: Layout, in_b: Ints) -> Ints:
     gone = np.maximum(born, np.minimum(a.parents()[nodes], b.parents()[in_b[nodes]]))
     in_both = np.cumsum(np.bincount(born, minlength=n + 1) - np.bincount(gone, minlength=n + 1))
     k = np.arange(1, n + 1)
-    return k[in_both[n - k] != k]
+    differing: Ints = k[in_both[n - k] != k]
+    return differing
 
 
 def rival_steps(a: Layout, b: Layout, in_b: Ints, in_a: Ints) -> tuple[int, int]:
     """The first step to make a cluster that the other tree lacks, and what that does instead.
 
     Both parts of that cluster are in both trees. The other tree's step is its first to use one.
+    Where heights go down, a cluster can take a part just by being made sooner. Then the choice
+    that counts is the last one that the trees made among the same clusters.
     """
     n = a.tree.n
-    first_a, first_b = (int(np.argmin(found[1:n] != 0)) + 1 for found in (in_b, in_a))
-    if first_a <= first_b:
-        return first_a, int(b.parents()[in_b[a.tree.merge[first_a - 1]]].min())
-    return int(a.parents()[in_a[b.tree.merge[first_b - 1]]].min()), first_b
+    step_a, step_b = (int(np.argmin(found[1:n] != 0)) + 1 for found in (in_b, in_a))
+    first = min(step_a, step_b)
+    if step_a == first:
+        step_b = int(b.parents()[in_b[a.tree.merge[first - 1]]].min())
+    else:
+        step_a = int(a.parents()[in_a[b.tree.merge[first - 1]]].min())
+
+    agreed = int(np.flatnonzero(np.maximum.accumulate(in_b[:first]) == np.arange(first))[-1])
+    since = a.tree.height[agreed:step_a], b.tree.height[agreed:step_b]
+    if all(close(heights, np.sort(heights)) for heights in since):
+        return step_a, step_b
+    return agreed + 1, agreed + 1
 
 
 @kernel

@@ -1,5 +1,7 @@
 """Whether two trees are of the same observations, in the same rows."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -61,5 +63,5 @@ def _unshared(a: Hclust, b: Hclust, names: Names) -> list[str]:
     ]
 
 
-def _texts(tree: Hclust) -> "pd.Index[str]":
-    return pd.Index(label_texts(tree.labels), object)
+def _texts(tree: Hclust) -> "pd.Index[Any]":
+    return pd.Index(label_texts(tree.labels), dtype=object)

@@ -67,7 +67,7 @@ def _heights_by_recipe(layout: Layout, distances: Floats) -> dict[Recipe, Floats
     across = _across_merges(layout, distances)
     sizes = layout.size[layout.tree.merge].astype(float)
     shares = sizes / sizes.sum(axis=1, keepdims=True)
-    heights = {}
+    heights: dict[Recipe, Floats] = {}
     for power in (1, 2):
         mean, weighted = across[:, 1 + power], across[:, 3 + power]
         centroid = _between_centres(layout.tree.merge, mean, shares)

@@ -60,16 +60,16 @@ class RSession:
             ) from None
 
     def __call__(self, code: str, /, **values: Any) -> Any:
-        outcome = from_node(self._outcome(code, to_node(values)))
+        outcome = from_node(self.outcome(code, values))
         self.warnings = outcome["warnings"]
         return value_of(outcome)
 
-    def _outcome(self, code: str, values: Node) -> Node:
+    def outcome(self, code: str, values: dict[str, Any]) -> Node:
         """An R list of `warnings` and either `value` or `error`."""
         with self._lock:
             if self._worker is None or not self._worker.is_usable():
                 self._worker = _Worker()
-            return self._worker.ask((str(Path.cwd()), to_node(code), values))
+            return self._worker.ask((str(Path.cwd()), to_node(code), to_node(values)))
 
 
 @functools.cache

@@ -25,9 +25,9 @@ def to_node(value: Any) -> Node:
     if value is None:
         return "NULL", None, {}
     if isinstance(value, Mapping):
-        return _with(_list(*value.values()), {"names": pd.Index(list(value), object)})
+        return _with(_list(*value.values()), {"names": [str(name) for name in value] or None})
     if isinstance(value, Dist):
-        fields = {"Size": value.n, "Labels": value.labels, "Diag": value.diag}
+        fields: dict[str, Any] = {"Size": value.n, "Labels": value.labels, "Diag": value.diag}
         fields |= {"Upper": value.upper, "method": value.method, "p": value.p}
         return _with(_from_array(np.asarray(value)), fields | {"class": "dist"})
     if isinstance(value, Hclust):
@@ -42,7 +42,7 @@ def to_node(value: Any) -> Node:
         kind, data, attributes = _from_array(table.values)
         return kind, data, attributes | {"dimnames": _list(table.rows, table.columns)}
     if isinstance(value, np.ma.MaskedArray):
-        return _from_array(np.where(np.ma.getmaskarray(value), None, value.data))
+        return _from_array(value.astype(float).filled(np.nan))
     return _from_array(np.asarray(value))
 
 

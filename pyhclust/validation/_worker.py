@@ -38,7 +38,7 @@ class _EmbeddedR:
         r.initr()
         self._r = r
         self._evaluate = r.evalr(_EVALUATE, envir=r.baseenv)
-        self._numbers = {
+        self._numbers: dict[str, Any] = {
             "double": (r.FloatSexpVector, "d"),
             "integer": (r.IntSexpVector, "i"),
             "logical": (r.BoolSexpVector, "i"),

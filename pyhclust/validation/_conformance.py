@@ -1,0 +1,139 @@
+"""R's recorded answers, and how an implementation scores against them."""
+
+import gzip
+import inspect
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._distance.dist import Dist
+from pyhclust._distance.measure import dist
+from pyhclust._runtime.arrays import Floats
+from pyhclust._stats.scale import scale
+from pyhclust._tree.agglomerate import hclust
+from pyhclust._tree.tree import Hclust
+from pyhclust.validation._bits import differ
+from pyhclust.validation._compare import compare
+
+_OUTCOMES = ("identical", "heights", "order", "tie", "tree", "error", "unsupported")
+
+
+@dataclass(frozen=True)
+class Case:
+    """A table, and what R made of it. `scaled` is `None` if R did not scale it."""
+
+    name: str
+    x: Floats
+    scaled: Floats | None
+    metric: str
+    p: float
+    d: Floats
+    trees: dict[str, Hclust]
+
+    @property
+    def points(self) -> Floats:
+        return self.x if self.scaled is None else self.scaled
+
+
+class Result(NamedTuple):
+    """`step` is a linkage, "scale" or "dist"."""
+
+    step: str
+    case: str
+    outcome: str
+    explanation: str = ""
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    r_version: str
+    results: list[Result]
+
+    @property
+    def failures(self) -> list[Result]:
+        return [result for result in self.results if result.outcome != "identical"]
+
+    def __str__(self) -> str:
+        counts: dict[str, Counter[str]] = {}
+        for result in self.results:
+            counts.setdefault(result.step, Counter())[result.outcome] += 1
+        rows = {step: [count[each] for each in _OUTCOMES] for step, count in counts.items()}
+        table = pd.DataFrame.from_dict(rows, orient="index", columns=list(_OUTCOMES))
+        total, passed = len(self.results), len(self.results) - len(self.failures)
+        return (
+            f"{table.to_string()}\n\n"
+            f"{passed} of {total} results are identical to those of R {self.r_version}."
+        )
+
+
+def load_suite() -> tuple[str, list[Case]]:
+    """R's version, and the cases."""
+    packed = files(__package__).joinpath("conformance.json.gz").read_bytes()
+    suite = json.loads(gzip.decompress(packed))
+    for case in suite["cases"]:
+        for part in ("x", "scaled", "d"):
+            case[part] = None if case[part] is None else np.array(case[part], float)
+        case["trees"] = {method: Hclust(**parts) for method, parts in case["trees"].items()}
+    return suite["r_version"], [Case(**case) for case in suite["cases"]]
+
+
+def score_pyhclust() -> Scorecard:
+    """Every stage, from the table on, since any might round otherwise on another platform."""
+    r_version, cases = load_suite()
+
+    def measure(case: Case) -> Dist:
+        return dist(case.points, case.metric, p=case.p, r_version=r_version)
+
+    results = _trees(cases, lambda case, method: hclust(measure(case), method))
+    results += [
+        _numbers("scale", case, scale(case.x), case.scaled)
+        for case in cases
+        if case.scaled is not None
+    ]
+    results += [_numbers("dist", case, measure(case), case.d) for case in cases]
+    return Scorecard(r_version, results)
+
+
+def score(implementation: Callable[..., Any]) -> Scorecard:
+    """Call `implementation(d, method)` on each case, with `points=` too if it names that."""
+    try:
+        wants_points = "points" in inspect.signature(implementation).parameters
+    except ValueError:  # Compiled functions may have no signature.
+        wants_points = False
+
+    def run(case: Case, method: str) -> Any:
+        if not wants_points:
+            return implementation(case.d.copy(), method)
+        is_plain = case.metric == "euclidean" and not np.isnan(case.points).any()
+        return implementation(
+            case.d.copy(), method, points=case.points.copy() if is_plain else None
+        )
+
+    r_version, cases = load_suite()
+    return Scorecard(r_version, _trees(cases, run))
+
+
+def _trees(cases: list[Case], run: Callable[[Case, str], Any]) -> list[Result]:
+    return [_tree(case, method, run) for method in cases[0].trees for case in cases]
+
+
+def _tree(case: Case, method: str, run: Callable[[Case, str], Any]) -> Result:
+    try:
+        report = compare(case.trees[method], run(case, method), case.d, names=("R", "the result"))
+    except NotImplementedError as error:
+        return Result(method, case.name, "unsupported", str(error))
+    except (Exception, SystemExit) as error:
+        return Result(method, case.name, "error", f"{type(error).__name__}: {error}")
+    outcome = "error" if report.kind == "observations" else report.kind
+    return Result(method, case.name, outcome, report.explanation)
+
+
+def _numbers(step: str, case: Case, ours: Any, recorded: Floats) -> Result:
+    wrong = np.count_nonzero(differ(ours, recorded))
+    return Result(step, case.name, "error" if wrong else "identical", f"{wrong} values differ.")

@@ -1,0 +1,191 @@
+"""Run one analysis in pyhclust and in live R, and stop at the first stage that differs."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._distance.condensed import pair_count
+from pyhclust._distance.dist import Dist
+from pyhclust._distance.measure import dist
+from pyhclust._inputs.labels import Labels, name_of
+from pyhclust._inputs.tables import as_table, as_vector
+from pyhclust._runtime import memory
+from pyhclust._stats.scale import scale as standardise
+from pyhclust._tree.agglomerate import hclust
+from pyhclust._tree.cut import cutree
+from pyhclust._tree.tree import Hclust
+from pyhclust.validation._bits import differ, gap
+from pyhclust.validation._compare import compare
+from pyhclust.validation._session import RError, RSession, shared_session
+from pyhclust.validation._values import label_texts
+
+_Result = TypeVar("_Result")
+
+# Ours, R's, the two ends of the pipe between them, and R's own copy for merging.
+_MATRICES_HELD = 5
+
+
+def assert_matches_r(
+    x: Any,
+    method: str = "complete",
+    metric: str = "euclidean",
+    scale: bool = False,
+    k: Any = None,
+    h: Any = None,
+    *,
+    p: float = 2,
+    members: Any = None,
+    r_version: str | None = None,
+) -> None:
+    """Run `scale`, `dist`, `hclust` and `cutree` here and in R, and assert that no bit differs.
+
+    `x` is a table, or a `Dist`. `scale` runs only if asked for, and `cutree` only with `k` or `h`.
+    pyhclust follows the version of the R that runs, unless `r_version` names another.
+
+    `AssertionError` explains the first stage that differs, or in which only one side stops. If
+    both stop, the input is bad and the error is `ValueError`.
+
+    >>> assert_matches_r([[4, 2], [0, 2], [2, 3], [3, 2], [2, 2]], "average", scale=True, k=2)
+    """
+    __tracebackhide__ = True
+    check = StageCheck(shared_session())
+    check.analysis(x, method, metric, scale, k, h, p=p, members=members, r_version=r_version)
+
+
+class StageCheck:
+    """Each stage gives both sides the same input, and tells `passed` what was identical."""
+
+    def __init__(self, r: RSession, passed: Callable[[str], object] = lambda _: None) -> None:
+        self.r, self._passed = r, passed
+
+    def analysis(
+        self,
+        x: Any,
+        method: str,
+        metric: str,
+        scale: bool,
+        k: Any,
+        h: Any,
+        *,
+        p: float,
+        members: Any = None,
+        r_version: str | None = None,
+    ) -> None:
+        if not isinstance(scale, bool | np.bool_):
+            raise TypeError(f"scale must be True or False, not {scale!r}")
+        if isinstance(x, Dist):
+            if scale or metric != "euclidean":
+                raise ValueError("scale and metric apply to data, but x holds distances")
+            d = x
+        else:
+            d = self._dist(self._scale(x) if scale else x, metric, p, r_version or self.r.version)
+        tree = self._hclust(d, method, members)
+        if k is not None or h is not None:
+            self._cutree(tree, k, h)
+
+    def table(self, stage: str, ours: Any, theirs: Any, labels: Labels, columns: Labels) -> None:
+        def place(at: int) -> str:
+            row, column = divmod(at, theirs.shape[1])
+            return f"row {name_of(labels, row)}, column {name_of(columns, column)}"
+
+        ours = as_table(ours).values
+        if ours.shape != theirs.shape:
+            raise self.failure(stage, f"The shape is {ours.shape}, but {theirs.shape} in R.")
+        self._numbers(stage, "values", ours.ravel(), theirs.ravel(), place)
+
+    def labels(self, stage: str, ours: Labels, theirs: list[str | None] | None) -> None:
+        texts = None if ours is None else label_texts(ours)
+        if texts != theirs:
+            pairs = zip(texts or [], theirs or [], strict=False)
+            first, second = next((pair for pair in pairs if pair[0] != pair[1]), (texts, theirs))
+            raise self.failure(stage, f"The labels differ: {first!r:.80}, but {second!r:.80} in R.")
+
+    def failure(self, stage: str, explanation: str) -> AssertionError:
+        return AssertionError(
+            f"pyhclust and R {self.r.version} first differ at {stage}.\n{explanation}"
+        )
+
+    def _scale(self, x: Any) -> Any:
+        frame = _as_frame(x)
+        ours, theirs = self._both("scale", lambda: standardise(x), "scale(x)", x=frame)
+        table = as_table(x)
+        self.table("scale", ours, theirs, table.rows, table.columns)
+        return ours
+
+    def _dist(self, x: Any, metric: str, p: float, r_version: str) -> Dist:
+        def measure() -> Dist:
+            return dist(x, metric, p=p, r_version=r_version)
+
+        frame = _as_frame(x)
+        memory.require(8 * _MATRICES_HELD * pair_count(len(frame)), "comparing with R")
+        code = "d <- dist(x, metric, p = p); list(d, attr(d, 'Labels'))"
+        d, (theirs, labels) = self._both("dist", measure, code, x=frame, metric=metric, p=p)
+
+        def place(at: int) -> str:
+            row_ends = np.cumsum(np.arange(d.n - 1, 0, -1))
+            row = int(np.searchsorted(row_ends, at, side="right"))
+            other = d.n - int(row_ends[row] - at)
+            return f"rows {name_of(d.labels, row)} and {name_of(d.labels, other)}"
+
+        self.labels("dist", d.labels, labels)
+        self._numbers("dist", "distances", np.asarray(d), theirs, place)
+        return measure()  # Not yet written out, as `hclust` meets it in a user's own code.
+
+    def _hclust(self, d: Dist, method: str, members: Any) -> Hclust:
+        sizes = None if members is None else as_vector(members, "members")
+        code, values = "hclust(d, method, sizes)", {"d": d, "method": method, "sizes": sizes}
+        tree, theirs = self._both("hclust", lambda: hclust(d, method, members), code, **values)
+        report = compare(tree, theirs, d, names=("pyhclust", "R"))
+        if not report.identical:
+            raise self.failure("hclust", report.explanation)
+        self.labels("hclust", tree.labels, theirs["labels"])
+        self._passed(f"hclust: {tree.n - 1:,} merges, their heights and the order are identical")
+        return tree
+
+    def _cutree(self, tree: Hclust, k: Any, h: Any) -> None:
+        name, given = ("h", h) if k is None else ("k", k)
+        cuts = as_vector(given, name)
+        code = "as.matrix(cutree(tree, k, h))"
+        values = {"tree": tree, "k": None, "h": None, name: cuts}
+        ours, theirs = self._both("cutree", lambda: cutree(tree, k, h), code, **values)
+        columns = pd.Index([f"{name} = {cut:.15g}" for cut in cuts])
+        self.table("cutree", ours, theirs, tree.labels, columns)
+
+    def _both(
+        self, stage: str, ours: Callable[[], _Result], code: str, /, **values: Any
+    ) -> tuple[_Result, Any]:
+        try:
+            result = ours()
+        except ValueError as error:
+            try:
+                self.r(code, **values)
+            except RError as stop:
+                raise ValueError(f"{error}. R stops at {stage} too: {stop}") from None
+            raise self.failure(stage, f"R goes on, but pyhclust stops: {error}") from None
+        try:
+            return result, self.r(code, **values)
+        except RError as stop:
+            raise self.failure(stage, f"pyhclust goes on, but R stops: {stop}") from None
+
+    def _numbers(
+        self, stage: str, what: str, ours: Any, theirs: Any, place: Callable[[int], str]
+    ) -> None:
+        wrong = np.flatnonzero(differ(ours, theirs))
+        if not len(wrong):
+            self._passed(f"{stage}: {len(ours):,} {what} are identical")
+            return
+        at = int(wrong[0])
+        finite = wrong[np.isfinite(ours[wrong]) & np.isfinite(theirs[wrong])]
+        size = f", by at most {gap(ours[finite], theirs[finite])}" if len(finite) else ""
+        raise self.failure(
+            stage,
+            f"{len(wrong):,} of {len(ours):,} {what} differ{size}. The first, for {place(at)}, is "
+            f"{ours[at]:.17g} in pyhclust and {theirs[at]:.17g} in R.",
+        )
+
+
+def _as_frame(x: Any) -> pd.DataFrame:
+    table = as_table(x)
+    return pd.DataFrame(table.values, table.rows, table.columns, copy=False)
