@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from pyhclust.validation._conformance import score, score_pyhclust
+    from pyhclust.validation._conformance import KEY, score, score_pyhclust
 
     name = arguments.implementation
     with redirect_stdout(sys.stderr):  # The user's function may print.
@@ -36,11 +36,11 @@ def run(arguments: argparse.Namespace) -> int:
     failures = scorecard.failures
     for result in failures if arguments.explain else ():
         print(f"{result.step} on {result.case}: {result.outcome}\n{result.explanation}\n")
-    print(scorecard)
+    print(scorecard, flush=True)
     if failures and not arguments.explain:
         for result in [each for each in failures if each.outcome == "error"][:1]:
             note(f"The first error, for {result.step} on {result.case}: {result.explanation}")
-        note("Add --explain to see how each of the others differs.")
+        note(f"{KEY} Add --explain for each case.")
     return 1 if failures else 0
 
 

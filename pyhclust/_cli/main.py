@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from pyhclust._cli import cluster, compare, conformance
+from pyhclust._cli import cluster, compare, conformance, verify
 from pyhclust._cli.printing import note
 
 _COMMANDS = {
     "cluster": cluster,
     "compare": compare,
+    "verify": verify,
     "conformance": conformance,
 }
 

@@ -22,6 +22,8 @@ from pyhclust.validation._bits import differ
 from pyhclust.validation._compare import compare
 
 _OUTCOMES = ("identical", "heights", "order", "tie", "tree", "error", "unsupported")
+KEY = """heights: only they differ. order: the same tree, with another order of merges or leaves.
+tie: a tie broken the other way. tree: a different tree."""
 
 
 @dataclass(frozen=True)

@@ -90,10 +90,16 @@ class StageCheck:
             row, column = divmod(at, theirs.shape[1])
             return f"row {name_of(labels, row)}, column {name_of(columns, column)}"
 
-        ours = as_table(ours).values
-        if ours.shape != theirs.shape:
-            raise self.failure(stage, f"The shape is {ours.shape}, but {theirs.shape} in R.")
-        self._numbers(stage, "values", ours.ravel(), theirs.ravel(), place)
+        self._numbers(stage, "values", as_table(ours).values, theirs, place)
+
+    def distances(self, stage: str, d: Dist, theirs: Any) -> None:
+        def place(at: int) -> str:
+            row_ends = np.cumsum(np.arange(d.n - 1, 0, -1))
+            row = int(np.searchsorted(row_ends, at, side="right"))
+            other = d.n - int(row_ends[row] - at)
+            return f"rows {name_of(d.labels, row)} and {name_of(d.labels, other)}"
+
+        self._numbers(stage, "distances", np.asarray(d), theirs, place)
 
     def labels(self, stage: str, ours: Labels, theirs: list[str | None] | None) -> None:
         texts = None if ours is None else label_texts(ours)
@@ -122,15 +128,8 @@ class StageCheck:
         memory.require(8 * _MATRICES_HELD * pair_count(len(frame)), "comparing with R")
         code = "d <- dist(x, metric, p = p); list(d, attr(d, 'Labels'))"
         d, (theirs, labels) = self._both("dist", measure, code, x=frame, metric=metric, p=p)
-
-        def place(at: int) -> str:
-            row_ends = np.cumsum(np.arange(d.n - 1, 0, -1))
-            row = int(np.searchsorted(row_ends, at, side="right"))
-            other = d.n - int(row_ends[row] - at)
-            return f"rows {name_of(d.labels, row)} and {name_of(d.labels, other)}"
-
         self.labels("dist", d.labels, labels)
-        self._numbers("dist", "distances", np.asarray(d), theirs, place)
+        self.distances("dist", d, theirs)
         return measure()  # Not yet written out, as `hclust` meets it in a user's own code.
 
     def _hclust(self, d: Dist, method: str, members: Any) -> Hclust:
@@ -172,6 +171,9 @@ class StageCheck:
     def _numbers(
         self, stage: str, what: str, ours: Any, theirs: Any, place: Callable[[int], str]
     ) -> None:
+        if ours.shape != theirs.shape:
+            raise self.failure(stage, f"The shape is {ours.shape}, but {theirs.shape} in R.")
+        ours, theirs = ours.ravel(), theirs.ravel()
         wrong = np.flatnonzero(differ(ours, theirs))
         if not len(wrong):
             self._passed(f"{stage}: {len(ours):,} {what} are identical")

@@ -93,7 +93,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         )
-        weakref.finalize(self, _close, self._process)
+        weakref.finalize(self, _close, self._process, self._owner)
 
     def is_usable(self) -> bool:
         return self._owner == os.getpid() and self._process.poll() is None
@@ -117,8 +117,10 @@ class _Worker:
         return answer
 
 
-def _close(process: "subprocess.Popen[bytes]") -> None:
+def _close(process: "subprocess.Popen[bytes]", owner: int) -> None:
     """Closing its input lets R remove its temporary files. A fork may hold that pipe open."""
+    if owner != os.getpid():
+        return
     with suppress(OSError, ValueError, subprocess.TimeoutExpired):
         process.communicate(timeout=2)
     process.kill()

@@ -42,7 +42,7 @@ def to_node(value: Any) -> Node:
         kind, data, attributes = _from_array(table.values)
         return kind, data, attributes | {"dimnames": _list(table.rows, table.columns)}
     if isinstance(value, np.ma.MaskedArray):
-        return _from_array(value.astype(float).filled(np.nan))
+        return _from_array(np.ma.filled(value.astype(float), np.nan))
     return _from_array(np.asarray(value))
 
 

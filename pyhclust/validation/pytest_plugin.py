@@ -28,15 +28,16 @@ def recorded_r(request: pytest.FixtureRequest) -> "RecordedR":
     from pyhclust.validation._recordings import RecordedR
 
     config, test = request.config, request.node
-    selector = shlex.quote(config.cwd_relative_nodeid(test.nodeid))
+    name, start = test.nodeid.partition("::")[2], config.invocation_params.dir
+    file = test.path.relative_to(start) if test.path.is_relative_to(start) else test.path
+    selector = shlex.quote(f"{file}::{name}")
     how_to_renew = f"On a machine with R, run: pytest --record-r {selector}"
-    return RecordedR(_recording_of(test), config.getoption("record_r"), how_to_renew)
+    return RecordedR(_recording_of(test.path, name), config.getoption("record_r"), how_to_renew)
 
 
-def _recording_of(test: pytest.Item) -> Path:
+def _recording_of(module: Path, name: str) -> Path:
     """A name of its own for each test, also where file names ignore case."""
-    name = test.nodeid.partition("::")[2]
     plain = re.sub(r"[^a-z0-9_]+", "-", name.lower())[:_LONGEST_NAME].strip("-")
     if plain != name:
         plain += f"-{zlib.crc32(name.encode()):08x}"
-    return test.path.parent / "r_recordings" / test.path.stem / f"{plain}.json"
+    return module.parent / "r_recordings" / module.stem / f"{plain}.json"

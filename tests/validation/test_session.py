@@ -1,4 +1,5 @@
 import signal
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -66,6 +67,25 @@ def test_r_works_in_the_callers_folder_and_may_print(r, tmp_path, monkeypatch):
 def test_threads_may_share_a_session(r):
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda x: r("x", x=x)[0], range(40))) == list(range(40))
+
+
+@pytest.mark.live_r
+def test_the_callers_own_r_and_forks_have_no_say(pytestconfig):
+    code = """if True:
+        import os
+        from rpy2 import robjects
+        from rpy2.robjects import conversion, numpy2ri
+        from pyhclust import dist
+        from pyhclust.validation import RSession
+
+        robjects.r("hclust <- function(...) stop('masked')")
+        conversion.set_conversion(robjects.default_converter + numpy2ri.converter)
+        r = RSession()
+        child = os.fork()
+        assert r("hclust(d)$height", d=dist([0, 1, 5])).tolist() == [1, 5]
+        assert child == 0 or os.waitpid(child, 0)[1] == 0
+    """
+    subprocess.run([sys.executable, "-c", code], cwd=pytestconfig.rootpath, check=True)
 
 
 @pytest.mark.live_r

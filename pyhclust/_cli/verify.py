@@ -1,0 +1,65 @@
+"""Run cluster's analysis here and in R, and report the first stage that differs.
+
+The stages are read, scale, dist, hclust and cutree. It needs R and rpy2.
+"""
+
+import argparse
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import pyhclust
+from pyhclust._cli import analysis
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    analysis.add_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with tempfile.TemporaryDirectory() as folder, pyhclust.options(threads=arguments.threads):
+        arguments.file = str(_readable_twice(arguments.file, Path(folder)))
+        try:
+            version = _verify(arguments)
+        except AssertionError as difference:
+            print(difference)
+            return 1
+    print(f"pyhclust and R {version} are identical.")
+    return 0
+
+
+def _readable_twice(file: str, folder: Path) -> Path:
+    path, copy = Path(file).expanduser(), folder / "input"
+    if file != "-" and not (path.is_fifo() or path.is_char_device()):
+        return path
+    with sys.stdin.buffer if file == "-" else path.open("rb") as stream, copy.open("wb") as out:
+        shutil.copyfileobj(stream, out)
+    return copy
+
+
+def _verify(arguments: argparse.Namespace) -> str:
+    from pyhclust._io.reading import Reading
+    from pyhclust.validation._live import StageCheck
+    from pyhclust.validation._reading import check_reading
+    from pyhclust.validation._session import shared_session
+
+    source = analysis.load(arguments)
+    check = StageCheck(shared_session(), print)
+    if source.dialect is None and source.selection is not None:
+        print("read: not compared, since R itself reads no workbooks")
+    else:
+        reading = Reading(encoding=arguments.encoding, thousands=arguments.thousands)
+        check_reading(check, Path(arguments.file), source, reading)
+    data = source.data
+    check.analysis(
+        data.T if arguments.transpose and not isinstance(data, pyhclust.Dist) else data,
+        arguments.method,
+        arguments.metric,
+        arguments.scale,
+        arguments.k,
+        arguments.height,
+        p=arguments.p,
+        r_version=arguments.r_version,
+    )
+    return check.r.version
