@@ -44,12 +44,12 @@ def column_means(values: Floats, *, skip_missing: bool = False) -> Floats:
 
 def total(vector: Floats) -> float:
     """R's `sum`."""
-    return _total(for_kernel(vector))
+    return total_kernel(for_kernel(vector))
 
 
 def mean(vector: Floats) -> float:
     """R's `mean`: a first estimate, plus the mean of what is left."""
-    return _mean(for_kernel(vector))
+    return mean_kernel(for_kernel(vector))
 
 
 def for_kernel(values: Floats) -> Floats:
@@ -93,7 +93,7 @@ def _sum_columns(
 
 
 @kernel
-def _total(vector: Floats) -> float:
+def total_kernel(vector: Floats) -> float:
     exact = _sum_about(vector, extended.ZERO)
     nearest = extended.to_float(exact)
     if abs(nearest) == _LARGEST:  # R overflows past this double, even where rounding would not.
@@ -103,7 +103,7 @@ def _total(vector: Floats) -> float:
 
 
 @kernel
-def _mean(vector: Floats) -> float:
+def mean_kernel(vector: Floats) -> float:
     count = extended.from_float(float(len(vector)))
     estimate = _sum_about(vector, extended.ZERO)
     if math.isfinite(extended.to_float(estimate)):

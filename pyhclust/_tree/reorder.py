@@ -1,18 +1,17 @@
 """R's `reorder` and `rev` of a dendrogram."""
 
-import math
 import statistics
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from pyhclust._arithmetic.extended import add, divide, from_float, subtract, to_float
+from pyhclust._arithmetic.sums import mean_kernel, total_kernel
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.tables import as_vector
 from pyhclust._linkage.encoding import leaf_order
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import helper, kernel
+from pyhclust._runtime.jit import kernel
 from pyhclust._tree.tree import Hclust, require_tree
 
 _SUM, _MEAN, _MIN, _MAX = range(4)
@@ -79,19 +78,12 @@ def _lighter_first(merge: Ints, weights: Floats) -> Ints:
 
 @kernel
 def _weigh(merge: Ints, rule: int, weights: Floats) -> None:
+    pair = np.empty(2)
     for step in range(len(merge)):
-        a, b = weights[merge[step, 0]], weights[merge[step, 1]]
+        pair[0], pair[1] = a, b = weights[merge[step, 0]], weights[merge[step, 1]]
         if rule == _SUM:
-            weights[step + 1] = to_float(add(from_float(a), from_float(b)))
+            weights[step + 1] = total_kernel(pair)
         elif rule == _MEAN:
-            weights[step + 1] = _mean(a, b) if math.isfinite(a) and math.isfinite(b) else a + b
+            weights[step + 1] = mean_kernel(pair)
         else:
             weights[step + 1] = np.minimum(a, b) if rule == _MIN else np.maximum(a, b)
-
-
-@helper
-def _mean(a: float, b: float) -> float:
-    """R's two passes in 80 bits: the mean, plus the mean of the residuals."""
-    x, y, two = from_float(a), from_float(b), from_float(2.0)
-    mean = divide(add(x, y), two)
-    return to_float(add(mean, divide(add(subtract(x, mean), subtract(y, mean)), two)))
