@@ -24,7 +24,7 @@ def close(a: Any, b: Any, scale: float = 0.0, tolerance: float = _ROUNDING) -> b
 def gap(a: Floats, b: Floats) -> str:
     """The largest difference: in units in the last place, where that number means something."""
     if not close(a, b, tolerance=1e-4):
-        return f"{np.max(np.abs(a - b)):.3g}"
+        return f"{np.max(np.abs(a - b)):.4g}"
     units = np.max(np.abs(_rank(a) - _rank(b)))
     return f"{units:,} unit{'' if units == 1 else 's'} in the last place"
 

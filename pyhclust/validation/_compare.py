@@ -154,7 +154,8 @@ class _Difference:
     def _headline(self) -> str:
         if self.kind == "order":
             which = "leaf order" if self._first_moved() is None else "order of merges"
-            return f"The same tree, with another {which}."
+            heights = "" if self._cause.factor == 1 else " and other heights"
+            return f"The same tree, with another {which}{heights}."
         return {
             "heights": "Only the heights differ.",
             "tie": "A tie was broken the other way.",

@@ -26,6 +26,7 @@ cells <- read.csv(
 )
 cells[] <- lapply(cells, trimws)
 cells <- cells[rowSums(cells != "") > 0, , drop = FALSE]
+if (!is.null(nrows)) cells <- utils::head(cells, nrows)
 numbers <- function(text) {
     if (!is.null(thousands)) text <- gsub(thousands, "", text, fixed = TRUE)
     as.numeric(type.convert(text, na.strings = na, dec = dec, as.is = TRUE))
@@ -60,7 +61,7 @@ def check_reading(check: StageCheck, path: Path, source: Source, reading: Readin
 
     if isinstance(ours, Dist):
         if theirs.shape == (ours.n, ours.n):
-            theirs = np.asarray(as_distances(pd.DataFrame(theirs), has_header=False))
+            theirs = np.asarray(as_distances(pd.DataFrame(theirs)))
         check.distances("read", ours, theirs)
     else:
         check.table("read", ours, theirs, labels_of(ours.index), labels_of(ours.columns))
@@ -79,6 +80,7 @@ def _read_text(
         sep=dialect.sep,
         dec=dialect.dec,
         na=dialect.na,
+        nrows=reading.nrows,
         thousands=reading.thousands,
         columns=np.add(selection.columns, 1),
         labels=None if selection.labels is None else selection.labels + 1,

@@ -1,10 +1,9 @@
+import functools
 import subprocess
 import sys
 import tomllib
 
 import pytest
-
-from pyhclust.validation import _recordings
 
 PLUGIN = "pyhclust.validation.pytest_plugin"
 TESTS = """
@@ -20,32 +19,35 @@ def test_draws(recorded_r):
 """
 
 
-def run(pytester, *arguments):
-    return pytester.runpytest_inprocess("-p", PLUGIN, "-p", "no:cacheprovider", *arguments)
+@pytest.fixture
+def run(pytester, pytestconfig, monkeypatch):
+    """In a process of its own: a run in this one would unload the modules that it imports."""
+    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
+    return functools.partial(pytester.runpytest_subprocess, "-p", PLUGIN, "-p", "no:cacheprovider")
 
 
 @pytest.mark.live_r
-def test_records_once_and_replays_without_r(pytester, monkeypatch):
+def test_records_once_and_replays_without_r(run, pytester):
     pytester.makepyfile(test_port=TESTS)
-    run(pytester, "--record-r").assert_outcomes(passed=5)
+    run("--record-r").assert_outcomes(passed=5)
     names = {path.name.lower() for path in pytester.path.glob("r_recordings/test_port/*")}
     assert len(names) == 5
     assert "test_draws.json" in names
 
-    monkeypatch.setattr(_recordings, "shared_session", None)
-    run(pytester).assert_outcomes(passed=5)
+    pytester.makeconftest("import sys; sys.modules['rpy2'] = None")
+    run().assert_outcomes(passed=5)
 
 
-def test_a_missing_recording_fails_and_says_how_to_make_it(pytester):
+def test_a_missing_recording_fails_and_says_how_to_make_it(run, pytester):
     pytester.makepyfile(test_port=TESTS)
-    result = run(pytester)
+    result = run()
     result.assert_outcomes(failed=5)
     result.stdout.fnmatch_lines(["*is missing*run: pytest --record-r test_port.py::test_draws"])
     assert not (pytester.path / "r_recordings").exists()
 
 
-def test_the_example_replays(pytester, pytestconfig):
-    run(pytester, pytestconfig.rootpath / "examples/regression").assert_outcomes(passed=2)
+def test_the_example_replays(run, pytestconfig):
+    run(pytestconfig.rootpath / "examples/regression").assert_outcomes(passed=2)
 
 
 def test_the_entry_point_has_the_modules_name(pytestconfig):

@@ -33,6 +33,7 @@ def test_every_stage(command, pytestconfig, r):
         (f"A title\n\n{CLEAN},,\n".replace(",", " , ").encode(), []),
         (CLEAN.replace("\n", ",,\n").encode(), []),
         (CLEAN.replace(",NA\n", ",?\n").encode(), ["--na-strings", "?"]),
+        (f"{CLEAN}Source: a survey\n".encode(), ["--nrows", 4]),
         (CLEAN.replace(",9,", ',"9,000",').encode(), ["--thousands", ","]),
         (CLEAN.replace("\nd,", '\n"a ""b"",\nc",').encode(), ["--columns", "u"]),
     ],
