@@ -3,18 +3,20 @@
 import math
 
 from pyhclust._runtime.jit import inline
+from pyhclust._runtime.lanes import Lanes, bits, where
 
 _LARGEST_MULTIPLIED_BASE = 11.0
 
 
 @inline
-def power(base: float, exponent: float, multiplies_small_powers: bool) -> float:
+def power(base: Lanes, exponent: float, multiplies_small_powers: bool) -> Lanes:
     """R from 4.6 on `multiplies_small_powers`; before, only squares bypass the C library."""
     if exponent == 2.0:
         return base * base
-    if multiplies_small_powers and abs(base) <= _LARGEST_MULTIPLIED_BASE:
-        if exponent == 3.0:
-            return base * base * base
-        if exponent == 4.0:
-            return base * base * base * base
-    return math.pow(base, exponent)
+    if exponent == 1.0:
+        return base
+    if not (multiplies_small_powers and (exponent == 3.0 or exponent == 4.0)):  # noqa: SIM109
+        return math.pow(base, exponent)
+    product = base * base * base if exponent == 3.0 else base * base * base * base
+    is_large = abs(base) > _LARGEST_MULTIPLIED_BASE
+    return where(is_large, math.pow(base, exponent), product) if bits(is_large) else product

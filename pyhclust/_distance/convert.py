@@ -6,22 +6,82 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyhclust._distance.condensed import pair_count, row_start
 from pyhclust._distance.dist import Dist
+from pyhclust._distance.tabulate import new_vector, square
 from pyhclust._inputs.tables import as_table
+from pyhclust._runtime.arrays import Floats, frozen
+from pyhclust._runtime.jit import tight_kernel
+from pyhclust._runtime.routine import pointer
+from pyhclust._runtime.threads import in_blocks
+
+_BAND = 32  # Columns that are copied together, so that either layout is read in whole lines.
 
 
-def as_dist(m: Any, diag: bool = False, upper: bool = False) -> Dist:
+def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> Dist:
+    """A `Dist` from a square matrix, or from a condensed vector such as SciPy's `pdist` gives.
+
+    As in R, only the lower triangle is read. Labels are the row names, or else the column names.
+
+    >>> np.asarray(as_dist([[0, 1, 4], [1, 0, 2], [4, 2, 0]]))
+    array([1., 4., 2.])
+    """
     if isinstance(m, Dist):
-        return m
+        given = {"diag": diag, "upper": upper}
+        return m._with(m._source, **{name: on for name, on in given.items() if on is not None})
     table = as_table(m, "m")
+    values, (rows, columns) = table.values, table.values.shape
     if table.is_vector:
-        return Dist(table.values[:, 0].copy(), (1 + math.isqrt(1 + 8 * table.values.size)) // 2)
-    n = len(table.values)
-    labels = table.columns if table.rows is None else table.rows
-    return Dist(table.values.T[np.triu_indices(n, 1)], n, labels, diag=diag, upper=upper)
+        n, labels = (1 + math.isqrt(1 + 8 * rows)) // 2, None
+        if pair_count(n) != rows:
+            raise ValueError(
+                f"a vector of distances has n(n-1)/2 values, such as {pair_count(n)} or "
+                f"{pair_count(n + 1)}, but m has {rows}. For distances between values, use dist"
+            )
+    elif rows == columns:
+        n, labels = rows, table.columns if table.rows is None else table.rows
+    else:
+        raise ValueError(
+            f"m must be square, but it has {rows} rows and {columns} columns. For distances "
+            "between its rows, use dist"
+        )
+    out = new_vector(n)
+    if table.is_vector:
+        in_blocks(lambda a, b: np.copyto(out[a:b], values[a:b, 0]), rows, 1, "as_dist")
+    else:
+        values = frozen(values.view())
+        in_blocks(lambda a, b: _copy_lower_triangle(values, a, b, out), n, n, "as_dist")
+    return Dist(out, n, labels, diag=bool(diag), upper=bool(upper))
 
 
 def as_matrix(d: Dist) -> Any:
-    square = np.zeros((d.n, d.n))
-    square[np.triu_indices(d.n, 1)] = square.T[np.triu_indices(d.n, 1)] = np.asarray(d)
-    return square if d.labels is None else pd.DataFrame(square, d.labels, d.labels)
+    """The square form of a `Dist`: a DataFrame if it has labels, and otherwise an array.
+
+    >>> as_matrix(as_dist([1, 4, 2]))
+    array([[0., 1., 4.],
+           [1., 0., 2.],
+           [4., 2., 0.]])
+    """
+    matrix = square(require_dist(d)._source)
+    return matrix if d.labels is None else pd.DataFrame(matrix, d.labels, d.labels, copy=False)
+
+
+def require_dist(d: object, name: str = "d") -> Dist:
+    if not isinstance(d, Dist):
+        raise TypeError(
+            f"{name} must be a Dist, not {type(d).__name__}. Use dist(x) for a table of "
+            "observations, or as_dist(m) for a matrix or vector of distances"
+        )
+    return d
+
+
+@tight_kernel
+def _copy_lower_triangle(matrix: Floats, start: int, stop: int, out: Floats) -> None:
+    n = len(matrix)
+    for left in range(start, stop, _BAND):
+        right = min(left + _BAND, stop)
+        for top in range(left, n, _BAND):
+            for column in range(left, right):
+                kept = pointer(out, row_start(n, column) - column - 1)
+                for row in range(max(top, column + 1), min(top + _BAND, n)):
+                    kept[row] = matrix[row, column]

@@ -1,20 +1,43 @@
 """R's `dist` object."""
 
-from typing import Any
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
+from pyhclust._arithmetic.elementwise import as_r_computes
+from pyhclust._distance.condensed import pair_count
+from pyhclust._distance.printing import printed
+from pyhclust._distance.source import Source
+from pyhclust._distance.tabulate import condensed
 from pyhclust._inputs.labels import Labels
 from pyhclust._runtime.arrays import Floats, frozen
 
 
 class Dist(NDArrayOperatorsMixin):
-    """The distances between `n` observations. Make one with `dist` or `as_dist`."""
+    """The distances between `n` observations. Make one with `dist` or `as_dist`.
+
+    `np.asarray(d)` is R's vector, read-only. Arithmetic gives a `Dist` again, with R's bits.
+
+    >>> import numpy as np
+    >>> from pyhclust import dist
+    >>> np.asarray(1 - dist([0, 1, 3]) ** 2)
+    array([ 0., -8., -3.])
+    """
+
+    n: int
+    labels: Labels
+    method: str | None
+    diag: bool
+    upper: bool
+    p: float | None
+    _source: Source
 
     def __init__(
         self,
-        source: Floats,
+        source: Source | Floats,
         n: int,
         labels: Labels = None,
         method: str | None = None,
@@ -23,19 +46,74 @@ class Dist(NDArrayOperatorsMixin):
         upper: bool = False,
         p: float | None = None,
     ) -> None:
-        self._vector = frozen(source)
-        self.n, self.labels, self.method = n, labels, method
-        self.diag, self.upper, self.p = diag, upper, p
+        """For this package alone, which gives up a vector that it passes."""
+        if isinstance(source, np.ndarray):
+            if source.shape != (pair_count(n),):
+                raise ValueError(f"{n} observations have {pair_count(n)} pairs, not {source.size}")
+            source = Source.stored(source, n)
+        vars(self).update(_source=source, n=n, labels=labels, method=method, p=p)
+        vars(self).update(diag=bool(diag), upper=bool(upper))
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError(f"a Dist is immutable, so {name} cannot be changed")
+
+    __delattr__ = __setattr__
+
+    @cached_property
+    def _vector(self) -> Floats:
+        source = self._source
+        is_ready = source.is_stored and not source.squarings
+        return source.table if is_ready else frozen(condensed(source))
+
+    def _with(self, source: Source | Floats, **changes: Any) -> "Dist":
+        kept = {"diag": self.diag, "upper": self.upper, "p": self.p}
+        return Dist(source, self.n, self.labels, self.method, **(kept | changes))
 
     def __len__(self) -> int:
-        return len(self._vector)
+        return pair_count(self.n)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._vector[index]
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self._vector)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
-        return np.array(self._vector, dtype=dtype, copy=copy)
+        return np.array(self._vector.view(), dtype=dtype, copy=copy)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        arrays = [np.asarray(each) if isinstance(each, Dist) else each for each in inputs]
-        result = getattr(ufunc, method)(*arrays, **options)
-        if method == "__call__" and result.dtype == np.float64:
-            return Dist(result, self.n, self.labels, self.method)
-        return result
+        if method == "at" or any(isinstance(each, Dist) for each in options.get("out", ())):
+            raise TypeError("a Dist is immutable, so it cannot be written to")
+        is_plain = method == "__call__" and not options
+        if is_plain and self._is_squared_by(ufunc, inputs) and not self._source.squarings:
+            return self._with(self._source.squared())
+        sizes = sorted({each.n for each in inputs if isinstance(each, Dist)})
+        if is_plain and len(sizes) > 1:
+            raise ValueError(f"one Dist has {sizes[0]} observations and the other {sizes[1]}")
+        arrays = [each._vector if isinstance(each, Dist) else each for each in inputs]
+        if not is_plain:
+            return getattr(ufunc, method)(*arrays, **options)
+        result = as_r_computes(ufunc, *arrays)
+        holds_distances = isinstance(result, np.ndarray) and result.dtype == np.float64
+        return self._with(result) if holds_distances and result.shape == (len(self),) else result
+
+    def _is_squared_by(self, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> bool:
+        if ufunc is np.power:
+            return inputs[0] is self and np.isscalar(inputs[1]) and inputs[1] == 2
+        return ufunc is np.square or (ufunc is np.multiply and inputs[0] is inputs[1])
+
+    # `d += 1` binds the name to a new Dist, as it does for a number.
+    __iadd__ = NDArrayOperatorsMixin.__add__  # type: ignore[assignment]
+    __isub__ = NDArrayOperatorsMixin.__sub__  # type: ignore[assignment]
+    __imul__ = NDArrayOperatorsMixin.__mul__  # type: ignore[assignment]
+    __itruediv__ = NDArrayOperatorsMixin.__truediv__  # type: ignore[assignment]
+    __ipow__ = NDArrayOperatorsMixin.__pow__  # type: ignore[assignment]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_vector"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _source=state["_source"].refrozen())
+
+    def __repr__(self) -> str:
+        return printed(self._source, self.labels, self.diag, self.upper)

@@ -1,15 +1,26 @@
 """The distance from a merged cluster to another, grouped exactly as R groups it."""
 
 from pyhclust._runtime.jit import inline
+from pyhclust._runtime.lanes import Lanes
 
-METHODS = ("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
 WARD, SINGLE, COMPLETE, AVERAGE, MCQUITTY, MEDIAN, CENTROID = range(7)
+FORMULAS = {
+    "ward.D": WARD,
+    "single": SINGLE,
+    "complete": COMPLETE,
+    "average": AVERAGE,
+    "mcquitty": MCQUITTY,
+    "median": MEDIAN,
+    "centroid": CENTROID,
+    "ward.D2": WARD,
+}
+METHODS = tuple(FORMULAS)
 
 
 @inline
 def merged_distance(
-    formula: int, x: float, y: float, d: float, a: float, b: float, c: float
-) -> float:
+    formula: int, x: Lanes, y: Lanes, d: float, a: float, b: float, c: Lanes
+) -> Lanes:
     """Clusters of sizes `a` and `b`, `d` apart, are `x` and `y` from a third of size `c`."""
     if formula == WARD:
         return ((a + c) * x + (b + c) * y - c * d) / (a + b + c)

@@ -1,36 +1,77 @@
-"""The merge loop on a whole matrix."""
+"""R's merge loop on a square matrix: the quickest to compile and to run for a small table."""
+
+import math
 
 import numpy as np
 
-from pyhclust._distance.condensed import row_start
+from pyhclust._distance.source import Reader, Source, measure_block, packed
 from pyhclust._linkage.formulas import merged_distance
+from pyhclust._linkage.tie_rule import GONE, must_scan, scan
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import tight_kernel
+from pyhclust._runtime.lanes import (
+    WIDTH,
+    bits,
+    first_lane,
+    lane_numbers,
+    load,
+    padded,
+    store,
+    store_strided,
+    where,
+)
+from pyhclust._runtime.routine import pointer
 
 
-@kernel
-def merge_all(matrix: Floats, sizes: Floats, formula: int, slots: Ints, heights: Floats) -> None:
-    n = len(sizes)
-    nearest, gap = np.full(n, -1), np.full(n, np.inf)
-    i = j = -1
+def merge_stepwise(source: Source, formula: int, members: Floats) -> tuple[Ints, Floats]:
+    n = source.n
+    # The odd extra cache line keeps a column from crowding one set of the cache.
+    matrix = np.empty((padded(n), padded(n) + 8))
+    state = np.ones((4, padded(n)))
+    state[0, :n] = members
+    slots, heights = np.empty((n - 1, 2), np.int64), np.full(n - 1, math.inf)
+    _merge(source.blocks(), packed(source.points), formula, matrix, *state, slots, heights)
+    return slots, heights
+
+
+@tight_kernel
+def _merge(
+    reader: Reader,
+    columns: Floats,
+    formula: int,
+    matrix: Floats,
+    size: Floats,
+    rank: Floats,
+    nearest: Floats,
+    gap: Floats,
+    slots: Ints,
+    heights: Floats,
+) -> None:
+    n, stride = len(reader.points), matrix.shape[1]
+    measure_block(reader, 0, n, columns, 0, n, pointer(matrix, 0), stride)
+    for slot in range(len(rank)):
+        rank[slot] = -slot if slot < n else GONE
+    for slot in range(n):
+        gap[slot], nearest[slot] = scan(pointer(matrix, slot * stride), rank, rank[slot], slot, n)
+
     for step in range(n - 1):
-        for k in range(n):
-            if sizes[k] > 0 and (k == i or nearest[k] == i or nearest[k] == j):
-                gap[k] = np.inf
-                for m in range(k + 1, n):
-                    if sizes[m] > 0 and matrix[row_start(n, k) + m - k - 1] < gap[k]:
-                        gap[k], nearest[k] = matrix[row_start(n, k) + m - k - 1], m
-        i = int(np.argmin(gap))
-        j, d = nearest[i], gap[i]
+        d, i = scan(pointer(gap, 0), rank, GONE, 0, n)
+        if d == math.inf:
+            return
+        j = int(nearest[i])
         slots[step, 0], slots[step, 1], heights[step] = i, j, d
-        for k in range(n):
-            if sizes[k] > 0 and k != i and k != j:
-                x = row_start(n, min(i, k)) + abs(i - k) - 1
-                y = row_start(n, min(j, k)) + abs(j - k) - 1
-                matrix[x] = merged_distance(
-                    formula, matrix[x], matrix[y], d, sizes[i], sizes[j], sizes[k]
-                )
-                if k < i and matrix[x] < gap[k]:
-                    gap[k], nearest[k] = matrix[x], i
-        sizes[i] += sizes[j]
-        sizes[j], gap[j] = 0, np.inf
+        rank[j] = GONE
+        for at in range(0, n, WIDTH):
+            x, y = load(matrix, i * stride + at), load(matrix, j * stride + at)
+            merged = merged_distance(formula, x, y, d, size[i], size[j], load(size, at))
+            store(matrix, i * stride + at, merged)
+            store_strided(matrix, at * stride + i, stride, merged)
+        size[i] += size[j]
+        for at in range(0, j, WIDTH):
+            to_later = where(lane_numbers() < i - at, load(matrix, i * stride + at), math.inf)
+            due = must_scan(load(nearest, at), load(gap, at), i, j, to_later)
+            waiting = bits(due & (load(rank, at) < GONE))
+            while waiting:
+                k = at + first_lane(waiting)
+                gap[k], nearest[k] = scan(pointer(matrix, k * stride), rank, rank[k], k, n)
+                waiting &= waiting - 1

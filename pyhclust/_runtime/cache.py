@@ -18,6 +18,7 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 _ROOT = Path(__file__).parents[2]
@@ -28,6 +29,15 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file = _Entries(Path(self.cache_path), function)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all that it needs to compile, which takes longer than a
+        # small job. Compiled code needs only the allocator.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
+    def _index_key(self, signature: Any, codegen: Any) -> object:
+        return signature, codegen.magic_tuple()
 
 
 class _Entries:

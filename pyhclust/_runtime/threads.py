@@ -2,15 +2,20 @@
 
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
+from pyhclust._runtime.arrays import Ints
 from pyhclust._runtime.options import thread_count
 from pyhclust._runtime.progress import Progress
 
 # In nanoseconds.
 _WORTH_A_THREAD = 3e5
 _LONGEST_BLOCK = 3e7
+_WORTH_WATCHING = 5e7
+
 _BLOCKS_PER_THREAD = 8
+_SECONDS_BETWEEN_LOOKS = 0.1
+DONE, STOP = range(2)
 
 
 def in_blocks(work: Callable[[int, int], object], count: int, cost: float, title: str) -> None:
@@ -47,3 +52,25 @@ def _take(starts: deque[int]) -> int | None:
         return starts.popleft()
     except IndexError:
         return None
+
+
+def watched(work: Callable[[], object], pulse: Ints, total: int, cost: float, title: str) -> None:
+    """Run one long kernel, which writes `pulse[DONE]` and returns soon after `pulse[STOP]` is set.
+
+    It runs on a thread of its own, so that this one is free for Ctrl-C and the progress bar.
+    """
+    if cost < _WORTH_WATCHING:
+        work()
+        return
+    pool = ThreadPoolExecutor(1)
+    try:
+        running = pool.submit(work)
+        with Progress(title, total) as progress:
+            while not wait([running], _SECONDS_BETWEEN_LOOKS).done:
+                progress.report(int(pulse[DONE]))
+        running.result()
+    except BaseException:
+        pulse[STOP] = 1
+        raise
+    finally:
+        pool.shutdown(wait=False)

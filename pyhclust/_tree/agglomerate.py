@@ -1,26 +1,99 @@
 """R's `hclust`."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 
+from pyhclust._distance.convert import require_dist
 from pyhclust._distance.dist import Dist
+from pyhclust._distance.source import Source
+from pyhclust._distance.tabulate import first_pair_beyond
 from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_vector
 from pyhclust._linkage.encoding import encode
-from pyhclust._linkage.formulas import METHODS
-from pyhclust._linkage.stepwise import merge_all
+from pyhclust._linkage.formulas import FORMULAS, METHODS
+from pyhclust._linkage.plan import merge_all, prepared
+from pyhclust._runtime.arrays import Floats
 from pyhclust._tree.tree import Hclust
+
+MOST_OBSERVATIONS = 1_000_000
+_TOO_FAR = 1e300  # R takes this for infinity, and returns nonsense.
 
 
 def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
-    method = match_choice("ward.D" if method == "ward" else method, METHODS, "method")
-    matrix = np.array(d) ** 2 if method == "ward.D2" else np.array(d)
-    if d.n < 2 or not np.isfinite(matrix).all():
-        raise ValueError("hclust needs two or more observations and finite distances")
-    sizes = np.ones(d.n) if members is None else as_vector(members, "members").copy()
-    slots, height = np.empty((d.n - 1, 2), np.int64), np.empty(d.n - 1)
-    merge_all(matrix, sizes, METHODS.index(method) % 7, slots, height)
+    """Cluster by merging the two nearest clusters until one is left.
+
+    `method` is "ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median" or
+    "centroid". As in R, only "ward.D2" squares the distances; "median" and "centroid" are usually
+    given `d ** 2`. `members` has the sizes of the clusters, if `d` is between clusters already.
+
+    >>> from pyhclust import dist
+    >>> tree = hclust(dist([0, 3, 10, 24]), "average")
+    >>> tree.merge.tolist(), tree.height.tolist()
+    ([[-1, -2], [-3, 1], [-4, 2]], [3.0, 8.5, 19.666666666666668])
+    """
+    require_dist(d)
+    method = linkage_named(method)
+    if not 2 <= d.n <= MOST_OBSERVATIONS:
+        raise ValueError(
+            f"hclust needs at least 2 observations and at most {MOST_OBSERVATIONS:,}, "
+            f"but d has {d.n:,}"
+        )
+    sizes = _checked_members(members, d)
+    is_squared = method == "ward.D2"
+    source = prepared(d._source.squared() if is_squared else d._source)
+    _check_distances(source, d.labels, is_squared)
+
+    slots, height = merge_all(source, FORMULAS[method], sizes)
+    if not np.abs(height).max() < _TOO_FAR:
+        raise ValueError(
+            f"the distances between clusters grow to {_TOO_FAR:g} or more, where R's hclust "
+            "returns nonsense. Scale the data down"
+        )
     merge, order = encode(slots)
-    height = np.sqrt(height) if method == "ward.D2" else height
+    height = np.sqrt(height) if is_squared else height
     return Hclust._trusted(merge, height, order, d.labels, method, d.method)
+
+
+def linkage_named(method: str) -> str:
+    if isinstance(method, str) and method == "ward":
+        warnings.warn(
+            'the "ward" method has been renamed to "ward.D"; SciPy\'s "ward" is "ward.D2"',
+            stacklevel=3,
+        )
+        return "ward.D"
+    return match_choice(method, METHODS, "method")
+
+
+def _checked_members(members: Any, d: Dist) -> Floats:
+    if members is None:
+        return np.ones(d.n)
+    sizes = as_vector(members, "members")
+    if len(sizes) != d.n:
+        raise ValueError(f"members has {len(sizes)} values for {d.n} observations")
+    faults = np.flatnonzero(~((sizes > 0) & (sizes < np.inf)))
+    if faults.size:
+        raise ValueError(
+            f"members must be positive and finite, but that of row "
+            f"{name_of(d.labels, faults[0])} is {sizes[faults[0]]:g}"
+        )
+    return sizes
+
+
+def _check_distances(source: Source, labels: Labels, is_squared: bool) -> None:
+    fault = None if source.is_tame else first_pair_beyond(source, _TOO_FAR)
+    if fault is None:
+        return
+    first, second, value = fault
+    pair = f"the distance between rows {name_of(labels, first)} and {name_of(labels, second)}"
+    if np.isnan(value):
+        raise ValueError(
+            f"{pair} is missing (NA), as when two rows have no column in common. "
+            "Drop one of them, or fill in its missing values"
+        )
+    raise ValueError(
+        f"{pair}{', squared for ward.D2,' if is_squared else ''} is {value:g}, but hclust needs "
+        f"finite distances below {_TOO_FAR:g}. Look for infinite values, or scale the data down"
+    )

@@ -1,0 +1,90 @@
+"""One small compiled routine for each metric, which any kernel can call by its address."""
+
+import math
+from functools import cache
+from typing import Any
+
+from pyhclust._distance.metrics import Metric, measurer
+from pyhclust._runtime.jit import inline
+from pyhclust._runtime.lanes import WIDTH, Lanes, bits, gather, lane_numbers, load, store, where
+from pyhclust._runtime.routine import INTEGER, POINTER, Pointer, address_of, pointer, variant
+
+_PAIR = (POINTER, POINTER, INTEGER, POINTER, INTEGER, INTEGER)
+_BLOCK = (*_PAIR, INTEGER, INTEGER, POINTER, INTEGER)
+
+
+@cache
+def for_pairs(metric: Metric | None) -> int:
+    measure: Any = _look_up_one if metric is None else measurer(metric, _one)
+
+    @variant("stored" if metric is None else metric.name)
+    def pair(
+        x: Pointer, y: Pointer, width: int, table: Pointer, rooted: int, squarings: int
+    ) -> Lanes:
+        return _finished(measure(x, y, width, table), rooted, squarings)
+
+    return address_of(pair, *_PAIR)
+
+
+@cache
+def for_blocks(metric: Metric | None) -> int:
+    measure: Any = _look_up_sixteen if metric is None else measurer(metric, _sixteen)
+
+    @variant("stored" if metric is None else metric.name)
+    def block(
+        x: Pointer,
+        y: Pointer,
+        width: int,
+        table: Pointer,
+        rooted: int,
+        squarings: int,
+        rows: int,
+        columns: int,
+        out: Pointer,
+        stride: int,
+    ) -> float:
+        for column in range(0, columns, WIDTH):
+            for row in range(rows):
+                lanes = measure(pointer(x, row * width), pointer(y, column * width), width, table)
+                store(out, row * stride + column, _finished(lanes, rooted, squarings))
+        return 0.0
+
+    return address_of(block, *_BLOCK)
+
+
+@inline
+def _one(point: Pointer, coordinate: int) -> Lanes:
+    return point[coordinate]
+
+
+@inline
+def _sixteen(points: Pointer, coordinate: int) -> Lanes:
+    return load(points, coordinate * WIDTH)
+
+
+@inline
+def _finished(value: Lanes, rooted: int, squarings: int) -> Lanes:
+    if rooted:
+        value = math.sqrt(value)
+    while squarings:
+        value, squarings = value * value, squarings - 1
+    return value
+
+
+@inline
+def _look_up(x: Pointer, number: Lanes, origin: Lanes, table: Pointer) -> Lanes:
+    """A stored observation is its number, and the place from which its row counts the others."""
+    return gather(table, max(where(number < x[0], origin + x[0], x[1] + number), 0.0))
+
+
+@inline
+def _look_up_one(x: Pointer, y: Pointer, width: int, table: Pointer) -> Lanes:
+    return _look_up(x, y[0], y[1], table)
+
+
+@inline
+def _look_up_sixteen(x: Pointer, y: Pointer, width: int, table: Pointer) -> Lanes:
+    numbers = load(y, 0)
+    if y[0] > x[0] and not bits(numbers != y[0] + lane_numbers()):
+        return load(table, int(x[1] + y[0]))
+    return _look_up(x, numbers, load(y, WIDTH), table)

@@ -1,0 +1,103 @@
+"""Write out the distances of a `Source`, or look through them."""
+
+import numpy as np
+
+from pyhclust._distance.condensed import pair_count, row_starts
+from pyhclust._distance.source import Reader, Source, measure_block, packed
+from pyhclust._runtime import memory
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.jit import tight_kernel
+from pyhclust._runtime.lanes import WIDTH, bits, first_lane, lane_numbers, load, padded
+from pyhclust._runtime.routine import pointer
+from pyhclust._runtime.threads import in_blocks
+
+_TILE_ROWS, _TILE_COLUMNS = 8, 512
+
+
+def new_vector(n: int) -> Floats:
+    memory.require(8 * pair_count(n), f"storing the distances of {n:,} observations")
+    return np.empty(pair_count(n))
+
+
+def condensed(source: Source) -> Floats:
+    """R's vector, in a new array."""
+    out, numbers = new_vector(source.n), np.arange(source.n)
+    _tabulate(source, numbers + 1, row_starts(source.n) - numbers - 1, out, "dist")
+    return out
+
+
+def square(source: Source) -> Floats:
+    n = source.n
+    memory.require(8 * n * n, f"the square matrix of {n:,} observations")
+    out = np.empty((n, n))
+    _tabulate(source, np.zeros(n, np.int64), np.arange(n) * n, out.reshape(-1), "as_matrix")
+    np.fill_diagonal(out, 0)
+    return out
+
+
+def _tabulate(source: Source, first: Ints, origin: Ints, out: Floats, title: str) -> None:
+    """Write each row from its column `first` on, with its column 0 at `origin`."""
+    if source.n < 2:
+        return
+    given = (source.blocks(), packed(source.points), first, origin)
+
+    def write(start: int, stop: int) -> None:
+        _write(*given, start, stop, np.empty(_TILE_ROWS * _TILE_COLUMNS), out)
+
+    in_blocks(write, source.n, source.n * (source.cost + 0.5), title)
+
+
+@tight_kernel
+def _write(
+    reader: Reader,
+    columns: Floats,
+    first: Ints,
+    origin: Ints,
+    start: int,
+    stop: int,
+    tile: Floats,
+    out: Floats,
+) -> None:
+    n = len(first)
+    for top in range(start, stop, _TILE_ROWS):
+        rows = min(_TILE_ROWS, stop - top)
+        for left in range(first[top] - first[top] % WIDTH, n, _TILE_COLUMNS):
+            right = min(left + _TILE_COLUMNS, n)
+            measure_block(reader, top, rows, columns, left, right, pointer(tile, 0), _TILE_COLUMNS)
+            for row in range(top, top + rows):
+                begin = max(left, first[row])
+                measured = pointer(tile, (row - top) * _TILE_COLUMNS + begin - left)
+                kept = pointer(out, origin[row] + begin)
+                for column in range(right - begin):
+                    kept[column] = measured[column]
+
+
+def first_pair_beyond(source: Source, bound: float) -> tuple[int, int, float] | None:
+    """The first pair whose distance is missing, or not below `bound` in size, and that distance."""
+    n, given = source.n, (source.blocks(), packed(source.points), bound)
+    found: list[tuple[int, int, float]] = []
+
+    def look(start: int, stop: int) -> None:
+        if not found or start < min(found)[0]:
+            pair = _look(*given, start, stop, np.empty(padded(n)))
+            if pair[0] >= 0:
+                found.append(pair)
+
+    in_blocks(look, n, n * source.cost / 2, "checking the distances")
+    return min(found, default=None)
+
+
+@tight_kernel
+def _look(
+    reader: Reader, columns: Floats, bound: float, start: int, stop: int, row: Floats
+) -> tuple[int, int, float]:
+    n = len(reader.points)
+    for point in range(start, stop):
+        left = point - point % WIDTH
+        measure_block(reader, point, 1, columns, left, n, pointer(row, left), 0)
+        for at in range(left, n, WIDTH):
+            is_pair = (lane_numbers() > point - at) & (lane_numbers() < n - at)
+            beyond = bits(is_pair) & ~bits(abs(load(row, at)) < bound)
+            if beyond:
+                return point, at + first_lane(beyond), row[at + first_lane(beyond)]
+    return -1, -1, 0.0

@@ -1,0 +1,60 @@
+"""Compiled functions that kernels call by address.
+
+A kernel that takes a function as an argument is compiled again for each one, and never cached. A
+kernel that takes an address is compiled once.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from llvmlite import ir
+from numba import types
+from numba.core.ccallback import CFunc
+from numba.extending import intrinsic
+
+from pyhclust._runtime.jit import TIGHT, with_cache
+from pyhclust._runtime.lanes import cell_address
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+Pointer = Any  # To doubles. Index it like an array.
+POINTER, INTEGER, DOUBLE = types.CPointer(types.float64), types.int64, types.float64
+
+
+def address_of(function: Callable[..., float], *parameters: Any) -> int:
+    """Compile `function`, which returns a double. Numba keeps machine code for good."""
+    compiled = with_cache(CFunc(function, (parameters, DOUBLE), {}, dict(TIGHT)), function)
+    compiled.compile()
+    return int(compiled.address)
+
+
+@intrinsic
+def call(typing: Any, address: Any, arguments: Any) -> Any:
+    """Call a routine. The tuple `arguments` must have exactly the types of its parameters."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        each = [builder.extract_value(values[1], position) for position in range(len(arguments))]
+        kind = ir.FunctionType(ir.DoubleType(), [value.type for value in each])
+        return builder.call(builder.inttoptr(values[0], kind.as_pointer()), each)
+
+    return DOUBLE(INTEGER, arguments), emit
+
+
+@intrinsic
+def pointer(typing: Any, cells: Any, at: Any) -> Any:
+    """A pointer to cell `at` of a contiguous array of doubles, or `at` cells past a pointer."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return cell_address(context, builder, cells, *values)
+
+    return POINTER(cells, INTEGER), emit
+
+
+def variant(name: str) -> Callable[[_Function], _Function]:
+    """Give a closure a name of its own: the cache and the linker tell variants apart by it."""
+
+    def rename(function: _Function) -> _Function:
+        function.__name__ = function.__qualname__ = f"{function.__name__}_{name}"
+        return function
+
+    return rename
