@@ -49,9 +49,7 @@ def _verify(arguments: argparse.Namespace) -> str:
     if source.dialect is None and source.selection is not None:
         print("read: not compared, since R itself reads no workbooks")
     else:
-        reading = Reading(
-            encoding=arguments.encoding, thousands=arguments.thousands, nrows=arguments.nrows
-        )
+        reading = Reading(encoding=arguments.encoding, nrows=arguments.nrows)
         check_reading(check, Path(arguments.file), source, reading)
     data = source.data
     check.analysis(

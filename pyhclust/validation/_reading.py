@@ -39,6 +39,7 @@ x <- readRDS(path)
 if (!inherits(x, "dist")) {
     named <- !is.null(colnames(x))
     x <- as.data.frame(x)
+    if (!is.null(nrows)) x <- utils::head(x, nrows)
     if (is.null(columns)) columns <- vapply(x, is.numeric, NA)
     else if (named) columns <- match(make.unique(as.character(columns)), make.unique(names(x)))
     x <- data.matrix(x[columns])
@@ -55,7 +56,8 @@ def check_reading(check: StageCheck, path: Path, source: Source, reading: Readin
             theirs, labels = _read_text(check.r, path, source.dialect, source.selection, reading)
         else:
             columns = None if isinstance(ours, Dist) else ours.columns.tolist()
-            theirs, labels = check.r(_READ_RDS, path=path, columns=columns), None
+            theirs = check.r(_READ_RDS, path=path, columns=columns, nrows=reading.nrows)
+            labels = None
     except RError as stop:
         raise check.failure("read", f"pyhclust goes on, but R stops: {stop}") from None
 
@@ -80,8 +82,8 @@ def _read_text(
         sep=dialect.sep,
         dec=dialect.dec,
         na=dialect.na,
-        nrows=reading.nrows,
-        thousands=reading.thousands,
+        nrows=dialect.nrows,
+        thousands=dialect.thousands,
         columns=np.add(selection.columns, 1),
         labels=None if selection.labels is None else selection.labels + 1,
     )

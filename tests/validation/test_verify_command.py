@@ -54,7 +54,7 @@ def test_files_as_people_save_them(command, content, options):
         ("saveRDS(eurodist, 'x.rds')", []),
         ("saveRDS(as.matrix(eurodist), 'x.rds')", []),
         ("saveRDS(iris, 'x.rds')", ["--columns", "2,4"]),
-        ("saveRDS(volcano, 'x.rds')", ["--drop", "1"]),
+        ("saveRDS(volcano, 'x.rds')", ["--drop", "1", "--nrows", 20]),
     ],
 )
 def test_files_as_r_saves_them(command, r, code, options):
