@@ -37,7 +37,7 @@ def regenerate_fixtures() -> None:
     for script in ("tables.R", "inputs.R", "record.R"):
         rscript(pins.REFERENCE, script)
     rscript(pins.WITH_NCI60, "nci60.R")
-    rscript(pins.WITH_NCI60, "nci60.R")
+    rscript(pins.REFERENCE, "conformance.R", "pyhclust/validation")
     for version in pins.DIFFERING_VERSIONS:
         rscript(pins.VERSIONS[version], "record.R", "differences")
 

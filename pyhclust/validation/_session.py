@@ -54,9 +54,9 @@ class RSession:
             self.version: str = self("as.character(getRversion())")[0]
         except ChildProcessError as error:
             raise ImportError(
-                f"rpy2 could not start R ({error}). If R is installed, put it on PATH or set "
-                'R_HOME; with R 4.2 or older, run: pip install "rpy2==3.5.17". '
-                f"Otherwise: {_HOW_TO_INSTALL}"
+                f"rpy2 could not start R ({error}).\nNo R yet? {_HOW_TO_INSTALL}\n"
+                "If R is installed, put it on PATH or set R_HOME. With R 4.2 or older, also run: "
+                'pip install "rpy2==3.5.17"'
             ) from None
 
     def __call__(self, code: str, /, **values: Any) -> Any:

@@ -130,5 +130,5 @@ def test_says_what_to_install_without_rpy2(monkeypatch):
 def test_says_what_to_install_without_r(tmp_path, monkeypatch):
     monkeypatch.delenv("R_HOME", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(ImportError, match=r"could not start R.*Install R"):
+    with pytest.raises(ImportError, match=r"(?s)could not start R.*Install R"):
         RSession()
