@@ -17,6 +17,8 @@ from pyhclust._runtime.jit import inline
 
 Number: TypeAlias = Any  # A Pair or an Extended.
 
+PAIR_ZERO = (0.0, 0.0)
+
 LANES = 64
 _PART = LANES + 8  # A stride of a power of two would make loads wait for unrelated stores.
 _SLOT = 3 * _PART
@@ -30,7 +32,7 @@ def find_extremes(values: Floats, limit: float) -> Bools:
 
 def zero_for(is_extreme: Bools) -> Number:
     """Zero in the fastest form that can take the data."""
-    return extended.ZERO if np.count_nonzero(is_extreme) else (0.0, 0.0)
+    return extended.ZERO if np.count_nonzero(is_extreme) else PAIR_ZERO
 
 
 def new_cells(slots: int) -> Floats:
@@ -51,6 +53,11 @@ def store(cells: Floats, slot: int, lane: int, a: Number) -> None:
     cells[np.uint64(at)], cells[np.uint64(at + _PART)] = a[0], a[1]
     if len(a) == 3:
         cells[at + 2 * _PART] = a[2]
+
+
+@inline
+def accumulate(cells: Floats, slot: int, lane: int, term: Number) -> None:
+    store(cells, slot, lane, add(load(cells, slot, lane, term), term))
 
 
 @inline

@@ -1,0 +1,80 @@
+"""Fill a matrix of correlations tile by tile, on several threads."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pyhclust._runtime.arrays import Bools, Floats, Ints
+from pyhclust._runtime.threads import in_blocks
+
+WIDTH = 64
+_SHORTEST, _TALLEST = 4, 512
+_TILE_NANOSECONDS = 2e7
+
+
+class Columns(NamedTuple):
+    """The columns of x, then those of y from `y_start` on. That is 0 if x stands for both."""
+
+    values: Floats
+    y_start: int
+
+
+class Tile(NamedTuple):
+    """Two runs of columns, and which of their pairs are wanted."""
+
+    left: slice
+    right: slice
+    is_wanted: Bools
+
+    def pairs(self, is_chosen: Bools) -> tuple[Ints, Ints]:
+        """The left and the right column of each chosen pair."""
+        left, right = np.divmod(np.flatnonzero(is_chosen), is_chosen.shape[1])
+        return left + self.left.start, right + self.right.start
+
+
+class Correlations(NamedTuple):
+    values: Floats
+    met_constant: bool
+
+
+def in_tiles(
+    correlate: Callable[[Tile], Correlations], columns: Columns, cost: float
+) -> Correlations:
+    """Join the tiles that `correlate` fills, which takes about `cost` ns for each pair and row."""
+    (rows, count), y_start = columns.values.shape, columns.y_start
+    height, is_symmetric = y_start or count, y_start == 0
+    line_cost = cost * rows * min(count - y_start, WIDTH)
+    step = int(min(_TALLEST, max(_SHORTEST, _TILE_NANOSECONDS / line_cost)))
+    corners = [
+        (top, first)
+        for first in range(y_start, count, WIDTH)
+        for top in range(first if is_symmetric else 0, height, step)
+    ]
+    result, met_constant = np.empty((height, count - y_start)), []
+
+    def fill(start: int, stop: int) -> None:
+        for top, first in corners[start:stop]:
+            left, right = (
+                slice(top, min(top + step, height)),
+                slice(first, min(first + WIDTH, count)),
+            )
+            place = left, slice(first - y_start, right.stop - y_start)
+            is_wanted = np.tri(*result[place].shape, top - first if is_symmetric else WIDTH, bool)
+            tile = correlate(Tile(left, right, is_wanted))
+            met_constant.append(tile.met_constant)
+            np.copyto(result[place], tile.values, where=is_wanted)
+            if is_symmetric:
+                np.copyto(result.T[place], tile.values, where=is_wanted)
+
+    in_blocks(fill, len(corners), line_cost * min(step, height), "cor")
+    return Correlations(result, any(met_constant))
+
+
+def normalise(covariances: Floats, x_sd: Floats, y_sd: Floats) -> Correlations:
+    """R's last step, in doubles."""
+    is_constant = (x_sd == 0.0) | (y_sd == 0.0)
+    with np.errstate(all="ignore"):
+        values = (covariances / (x_sd * y_sd)).clip(-1.0, 1.0)
+    values[is_constant] = np.nan
+    return Correlations(values, bool(is_constant.any()))
