@@ -240,17 +240,26 @@ def first_lane(typing: Any, lanes: Any) -> Any:
     return types.int64(types.int64), emit
 
 
-@intrinsic
-def smallest(typing: Any, lanes: Any) -> Any:
-    """The least of lanes that hold no NaN."""
-
+def _folded(combine: Callable[..., Any]) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector, count = values[0], WIDTH
         while count := count // 2:
             halves = [list(range(start, start + count)) for start in (0, count)]
             indexes = map(ir.VectorType(_INT32, count), halves)
             pair = [builder.shuffle_vector(vector, vector, half) for half in indexes]
-            vector = _second_if("<")(builder, *pair)
+            vector = combine(builder, *pair)
         return builder.extract_element(vector, _INT32(0))
 
     return types.float64(_LANES), emit
+
+
+@intrinsic
+def smallest(typing: Any, lanes: Any) -> Any:
+    """The least of lanes that hold no NaN."""
+    return _folded(_second_if("<"))
+
+
+@intrinsic
+def regrouped_sum(typing: Any, lanes: Any) -> Any:
+    """The sum of the lanes, not from left to right: only for estimates."""
+    return _folded(ir.IRBuilder.fadd)

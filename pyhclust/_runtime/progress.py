@@ -10,7 +10,7 @@ _QUIET_SECONDS = 1.0
 
 
 class Progress:
-    """Shows a bar on a terminal or in a notebook, once the work has taken a second."""
+    """Shows a bar on a terminal or in a notebook, once work with a title has taken a second."""
 
     def __init__(self, title: str, total: int) -> None:
         self._title = title
@@ -28,11 +28,13 @@ class Progress:
     def report(self, done: int) -> None:
         if self._bar is not None:
             self._bar.update(done - self._bar.n)
-        elif time.monotonic() >= self._shows_at and settings.progress and _is_watched():
+        elif self._title and time.monotonic() >= self._shows_at and _is_wanted():
             from tqdm.auto import tqdm
 
             self._bar = tqdm(desc=self._title, total=self._total, initial=done, leave=False)
 
 
-def _is_watched() -> bool:
+def _is_wanted() -> bool:
+    if not settings.progress:
+        return False
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())

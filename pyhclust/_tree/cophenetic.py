@@ -7,7 +7,7 @@ from pyhclust._distance.condensed import pair_count, row_start
 from pyhclust._distance.dist import Dist
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import tight_kernel
 from pyhclust._runtime.threads import in_blocks
 from pyhclust._tree.tree import Hclust, require_tree
 
@@ -26,16 +26,17 @@ def cophenetic(tree: Hclust) -> Dist:
     _lay_out(tree.merge, first, size, parent)
     places = first[: -n - 1 : -1].astype(np.uint32)
     height = tree.height + 0.0  # R has no negative zero here.
-    out = np.empty(pair_count(n))
+    rows, out = np.empty(n, np.int64), np.empty(pair_count(n))
+    rows[places] = np.arange(n)
 
     def fill(start: int, stop: int) -> None:
-        _fill(first, size, parent, height, places, start, stop, np.empty(n), out)
+        _fill(first, size, parent, height, places, rows[start:stop], np.empty(n), out)
 
-    in_blocks(fill, n - 1, n, "cophenetic")
+    in_blocks(fill, n, n / 2, "cophenetic")
     return Dist(out, n, tree.labels)
 
 
-@kernel
+@tight_kernel
 def _lay_out(merge: Ints, first: Ints, size: Ints, parent: Ints) -> None:
     """Place the leaves in a line, in which each node covers `size` places from `first`."""
     for leaf in range(len(merge) + 1):
@@ -48,23 +49,25 @@ def _lay_out(merge: Ints, first: Ints, size: Ints, parent: Ints) -> None:
         parent[left] = parent[right] = step
 
 
-@kernel
+@tight_kernel
 def _fill(
     first: Ints,
     size: Ints,
     parent: Ints,
     height: Floats,
     places: NDArray[np.uint32],
-    start: int,
-    stop: int,
+    rows: Ints,
     line: Floats,
     out: Floats,
 ) -> None:
-    """Climb from each row's leaf to the root, writing each height over the leaves that it adds."""
+    """Climb from each row's leaf, writing each height over the leaves that it adds to the line.
+
+    The rows are neighbours, so above the step that joins one to the last, the line is unchanged.
+    """
     n = len(places)
-    for row in range(start, stop):
+    for row in rows:
         node = -1 - row
-        while parent[node]:
+        while parent[node] and (row == rows[0] or first[node] == places[row]):
             step = parent[node]
             begin = first[step] + (size[node] if first[node] == first[step] else 0)
             sibling, level = line[begin : begin + size[step] - size[node]], height[step - 1]

@@ -5,17 +5,19 @@ sums, with a bound on their error, rule out all but the contenders, and only the
 """
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from pyhclust._distance.condensed import row_start
 from pyhclust._runtime.arrays import Bools, Floats, Ints
-from pyhclust._runtime.halting import run_haltable
-from pyhclust._runtime.jit import helper, inline, kernel
+from pyhclust._runtime.jit import helper, inline, tight_kernel
+from pyhclust._runtime.threads import DONE, STOP, watched
 
 _EPSILON = 2.0**-52
 _UNDERFLOW = 1e-320
+_START, _END, _PARENT_GAP, _GAP = range(4)
 
 
 class _Ledger(NamedTuple):
@@ -27,7 +29,7 @@ class _Ledger(NamedTuple):
     """A sum of absolute distances that neither running sum has exceeded."""
     has_left: Bools
     twin: Ints
-    """The first observation with the very same distances. Twins always tie."""
+    """The first observation whose sums always have the same terms in the same order."""
     twin_tried: Bools
 
 
@@ -37,37 +39,49 @@ def divide(d: Floats, n: int) -> tuple[Ints, Floats]:
     to_rest, to_splinter, magnitude = np.zeros((3, n))
     has_left, twin_tried = np.zeros((2, n), np.bool_)
     ledger = _Ledger(to_rest, to_splinter, magnitude, has_left, np.arange(n), twin_tried)
-    run_haltable(lambda halt: _divide(d, ledger, order, diameters, halt), n**3)
+    clusters, pulse = np.empty((n - 1, 4), np.int64), np.zeros(2, np.int64)
+    work = partial(_divide, d, ledger, clusters, np.empty_like(order), order, diameters, pulse)
+    watched(work, pulse, n - 1, n**3, "diana")
     return order, diameters
 
 
-@kernel
-def _divide(d: Floats, ledger: _Ledger, order: Ints, diameters: Floats, halt: Bools) -> None:
+@tight_kernel
+def _divide(
+    d: Floats,
+    ledger: _Ledger,
+    clusters: Ints,
+    spare: Ints,
+    order: Ints,
+    diameters: Floats,
+    pulse: Ints,
+) -> None:
+    """`clusters` is a queue: the places of each in `order`, its parent's gap, and its own."""
     n = len(order)
-    _open_ledger(d, ledger, halt)
-    clusters = [(0, n, 0)]  # Its places in `order`, and the gap at which its parent was split.
-    gaps, spare = np.empty(n - 1, np.int64), np.empty(n, np.int64)
+    _open_ledger(d, ledger, pulse)
+    clusters[0, _START], clusters[0, _END], queued = 0, n, 1
     for turn in range(n - 1):
-        start, stop, _ = clusters[turn]
-        reach = _split(d, order[start:stop], ledger, halt)
-        if halt[0]:
+        start, end = clusters[turn, _START], clusters[turn, _END]
+        reach = _split(d, order[start:end], ledger, pulse)
+        if pulse[STOP]:
             return
-        middle = start + _separate(order[start:stop], ledger, spare)
-        gaps[turn], diameters[middle - 1] = middle - 1, reach
-        for begin, end in (start, middle), (middle, stop):
-            if end - begin > 1:
-                clusters.append((begin, end, middle - 1))
-    for turn in range(n - 2, 0, -1):
-        parent = clusters[turn][2]
-        diameters[parent] = max(diameters[parent], diameters[gaps[turn]])
+        middle = start + _separate(order[start:end], ledger, spare)
+        clusters[turn, _GAP], diameters[middle - 1], pulse[DONE] = middle - 1, reach, turn
+        for first, stop in (start, middle), (middle, end):
+            if stop - first > 1:
+                part = clusters[queued]
+                part[_START], part[_END], part[_PARENT_GAP] = first, stop, middle - 1
+                queued += 1
+    for turn in range(n - 2, 0, -1):  # Pairs that a split did not read lie within its parts.
+        parent, gap = clusters[turn, _PARENT_GAP], clusters[turn, _GAP]
+        diameters[parent] = max(diameters[parent], diameters[gap])
 
 
 @helper
-def _open_ledger(d: Floats, ledger: _Ledger, halt: Bools) -> None:
+def _open_ledger(d: Floats, ledger: _Ledger, pulse: Ints) -> None:
     to_rest, _, magnitude, _, twin, _ = ledger
     n = len(twin)
     for i in range(n):
-        if halt[0]:
+        if pulse[STOP]:
             return
         for j in range(i + 1, n):
             distance = _between(d, n, i, j)
@@ -75,26 +89,27 @@ def _open_ledger(d: Floats, ledger: _Ledger, halt: Bools) -> None:
             to_rest[j] += distance
             magnitude[i] += abs(distance)
             magnitude[j] += abs(distance)
-            if distance == 0 and twin[i] == i and twin[j] == j and _are_twins(d, n, i, j):
-                twin[j] = i
+            may_be_twins = twin[j] == j and (j == i + 1 or (distance == 0 and twin[i] == i))
+            if may_be_twins and _see_others_alike(d, n, i, j):
+                twin[j] = twin[i]
 
 
 @helper
-def _are_twins(d: Floats, n: int, i: int, j: int) -> bool:
-    other = 0
-    while other < n and _between(d, n, i, other) == _between(d, n, j, other):
-        other += 1
-    return other == n
+def _see_others_alike(d: Floats, n: int, i: int, j: int) -> bool:
+    for other in range(n):
+        if other != i and other != j and _between(d, n, i, other) != _between(d, n, j, other):
+            return False
+    return True
 
 
 @helper
-def _split(d: Floats, members: Ints, ledger: _Ledger, halt: Bools) -> float:
+def _split(d: Floats, members: Ints, ledger: _Ledger, pulse: Ints) -> float:
     """Mark the splinter group, and return the largest distance from it to any member."""
     to_rest, to_splinter, _, has_left, twin, _ = ledger
     reach = 0.0 if len(members) > 2 else -math.inf  # In R, only a pair's can be negative.
     for gone in range(len(members) - 1):
-        leaver, urge = _next_to_leave(d, members, gone, ledger, halt)
-        if halt[0] or (gone > 0 and urge <= 0):
+        leaver, urge = _next_to_leave(d, members, gone, ledger, pulse)
+        if pulse[STOP] or (gone > 0 and urge <= 0):
             break
         has_left[leaver] = True
         for member in members:
@@ -108,7 +123,7 @@ def _split(d: Floats, members: Ints, ledger: _Ledger, halt: Bools) -> float:
 
 @helper
 def _next_to_leave(
-    d: Floats, members: Ints, gone: int, ledger: _Ledger, halt: Bools
+    d: Floats, members: Ints, gone: int, ledger: _Ledger, pulse: Ints
 ) -> tuple[int, float]:
     """The first member with the greatest urge to leave, and that urge.
 
@@ -130,7 +145,7 @@ def _next_to_leave(
     for member in members:
         estimate = to_rest[member] * per_rest - to_splinter[member] * per_splinter
         contends = estimate + doubt * magnitude[member] + _UNDERFLOW >= floor
-        if contends and not (has_left[member] or twin_tried[twin[member]] or halt[0]):
+        if contends and not (has_left[member] or twin_tried[twin[member]] or pulse[STOP]):
             twin_tried[twin[member]] = True
             _sum_afresh(d, members, member, ledger)
             urge = to_rest[member] / rest - to_splinter[member] / splinter

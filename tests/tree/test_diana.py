@@ -45,6 +45,12 @@ def test_dissimilarities_full_of_ties(r, n, values, seed):
     assert_matches_r(r, as_dist(np.random.default_rng(seed).choice(values, n * (n - 1) // 2)))
 
 
+def test_runs_of_equidistant_rows(r):
+    x = np.diag(np.repeat([0.1, 0.7, 0.1, 0.3], [9, 5, 11, 20]))
+    assert_matches_r(r, x)
+    assert_matches_r(r, x[np.random.default_rng(0).integers(len(x), size=60)])
+
+
 def test_a_job_long_enough_for_its_own_thread(r):
     assert_matches_r(r, dist(table("one_decimal", 620, 2)))
 

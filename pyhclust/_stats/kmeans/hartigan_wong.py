@@ -9,24 +9,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyhclust._runtime.arrays import Bools, Floats, Ints
-from pyhclust._runtime.jit import helper, inline, kernel
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.jit import helper, inline, tight_kernel
+from pyhclust._runtime.lanes import WIDTH, lane_numbers, like, load, regrouped_sum, where
+from pyhclust._runtime.threads import STOP
 from pyhclust._stats.kmeans.centres import (
-    ROWS,
     Fit,
-    after_move,
-    arrive,
+    Points,
+    find_nearest,
+    measure,
+    measure_all,
     move_to_means,
-    nearest,
     plus_squared_distance,
-    publish,
 )
-from pyhclust._stats.kmeans.vectors import LANES, add_squared_gap, load, regrouped_sum, repeat
 
 # R's `ifault`.
 CONVERGED, EMPTY_CLUSTER, OUT_OF_ITERATIONS, OUT_OF_QUICK_STEPS = 0, 1, 2, 4
 _EPSILON = 2.0**-52
 _UNDERFLOW = 1e-300
+_WORTH_LANES = 5
 
 
 class _State(NamedTuple):
@@ -45,20 +46,21 @@ def most_quick_steps(n: int) -> int:
     return min(50 * n, 2**31 - 1)
 
 
-def hartigan_wong(x: Floats, fit: Fit, iter_max: int, halt: Bools) -> tuple[int, int]:
+def hartigan_wong(points: Points, fit: Fit, iter_max: int, pulse: Ints) -> tuple[int, int]:
     """Returns R's `iter` and `ifault`."""
-    n, k = len(x), len(fit.centres)
+    n, k = len(points.x), len(fit.centres)
     live_until, quick_until = np.full(k, n + 1, np.int64), np.empty(k, np.int64)
     state = _State(np.empty(n, np.int64), np.empty(k), np.empty(k), live_until, quick_until)
-    return _run(x, fit, state, iter_max, most_quick_steps(n), halt)
+    return _run(points, fit, state, iter_max, most_quick_steps(n), pulse)
 
 
-@kernel
+@tight_kernel
 def _run(
-    x: Floats, fit: Fit, state: _State, iter_max: int, most_steps: int, halt: Bools
+    points: Points, fit: Fit, state: _State, iter_max: int, most_steps: int, pulse: Ints
 ) -> tuple[int, int]:
-    _assign_two_nearest(x, fit, state.runner_up, halt)
-    if halt[0]:
+    x, tiles = points
+    _assign_two_nearest(tiles, fit, state.runner_up, pulse)
+    if pulse[STOP]:
         return 0, OUT_OF_ITERATIONS
     move_to_means(x, fit)
     for centre in range(len(fit.size)):
@@ -67,69 +69,71 @@ def _run(
         _set_factors(centre, fit.size[centre], state.saving, state.cost)
 
     iteration, fault, idle = 1, OUT_OF_ITERATIONS, len(x) * 0
-    while iteration <= iter_max and not halt[0]:
-        idle = _optimal_transfer(x, fit, state, idle, halt)
+    while iteration <= iter_max and not pulse[STOP]:
+        idle = _optimal_transfer(points, fit, state, idle, pulse)
         if idle == len(x):
             fault = CONVERGED
             break
-        moves = _quick_transfer(x, fit, state, most_steps, halt)
+        moves = _quick_transfer(x, fit, state, most_steps, pulse)
         if moves < 0 or len(fit.size) == 2:  # Of two clusters, the runner-up is the only other.
             fault = OUT_OF_QUICK_STEPS if moves < 0 else CONVERGED
             break
         idle *= moves == 0
         iteration += 1
-    if not halt[0]:
+    if not pulse[STOP]:
         move_to_means(x, fit)
         _sum_squares_by_column(x, fit.centres, fit.cluster, fit.withinss)
     return iteration, fault
 
 
 @helper
-def _assign_two_nearest(x: Floats, fit: Fit, runner_up: Ints, halt: Bools) -> None:
-    cluster, panels, distances = fit.cluster, fit.panels, fit.distances
-    publish(fit.centres, panels, 0, len(fit.centres))
-    for row in range(len(x)):
-        if halt[0]:
+def _assign_two_nearest(tiles: Floats, fit: Fit, runner_up: Ints, pulse: Ints) -> None:
+    for tile in range(len(tiles)):
+        if pulse[STOP]:
             break
-        arrive(x, row, panels, distances)
-        cluster[row] = nearest(distances, row)
-        distances[row % ROWS, cluster[row]] = math.inf
-        runner_up[row] = nearest(distances, row)
+        measure_all(tiles, tile, fit)
+        for chosen in fit.cluster, runner_up:
+            find_nearest(fit)
+            for lane in range(min(WIDTH, len(chosen) - tile * WIDTH)):
+                chosen[tile * WIDTH + lane] = centre = int(fit.nearest[lane])
+                fit.distances[centre, lane] = math.inf
 
 
 @helper
-def _optimal_transfer(x: Floats, fit: Fit, state: _State, idle: int, halt: Bools) -> int:
+def _optimal_transfer(points: Points, fit: Fit, state: _State, idle: int, pulse: Ints) -> int:
     """One pass. `idle` counts the steps since the last move, and the pass ends if it reaches n."""
-    _, cluster, size, _, panels, distances = fit
+    x, tiles = points
+    _, cluster, size, _, distances, _ = fit
     runner_up, saving, cost, live_until, quick_until = state
     n = len(x)
-    publish(fit.centres, panels, 0, len(size))
     quick_until.fill(0)
     for row in range(n):
-        arrive(x, row, panels, distances)
+        tile, lane = row // WIDTH, row % WIDTH
+        if lane == 0:
+            measure_all(tiles, tile, fit)
         idle += 1
-        step, at, source = row + 1, row % ROWS, cluster[row]
+        step, source = row + 1, cluster[row]
         if size[source] > 1:
             target = runner_up[row]
-            least = distances[at, target] * cost[target]
+            least = distances[target, lane] * cost[target]
             for other in range(len(size)):
                 # The product is cheap and rules out most; R decides by the quotient.
                 if (
-                    distances[at, other] * cost[other] <= _surely_above(least, 0)
+                    distances[other, lane] * cost[other] <= _surely_above(least, 0)
                     and other != source
                     and other != runner_up[row]
                     and step < max(live_until[source], live_until[other])
-                    and distances[at, other] < least / cost[other]
+                    and distances[other, lane] < least / cost[other]
                 ):
-                    target, least = other, distances[at, other] * cost[other]
+                    target, least = other, distances[other, lane] * cost[other]
             runner_up[row] = target
-            if least < distances[at, source] * saving[source]:
+            if least < distances[source, lane] * saving[source]:
                 _move(x, row, fit, state)
-                after_move(x, row, source, target, fit)
+                measure(tiles, tile, fit, source, target)
                 live_until[source] = live_until[target] = step + n
                 quick_until[source] = quick_until[target] = step
                 idle = 0
-        if idle == n or halt[0]:
+        if idle == n or pulse[STOP]:
             break
     for centre in range(len(size)):
         live_until[centre] -= n
@@ -137,7 +141,7 @@ def _optimal_transfer(x: Floats, fit: Fit, state: _State, idle: int, halt: Bools
 
 
 @helper
-def _quick_transfer(x: Floats, fit: Fit, state: _State, most_steps: int, halt: Bools) -> int:
+def _quick_transfer(x: Floats, fit: Fit, state: _State, most_steps: int, pulse: Ints) -> int:
     """Go round until n steps move nothing. Returns the number of moves, or -1 if out of steps."""
     centres, cluster, size, _, _, _ = fit
     runner_up, saving, cost, live_until, quick_until = state
@@ -146,7 +150,7 @@ def _quick_transfer(x: Floats, fit: Fit, state: _State, most_steps: int, halt: B
     while True:
         for row in range(n):
             step += 1
-            if step >= most_steps or halt[0]:
+            if step >= most_steps or pulse[STOP]:
                 return -1
             source, target = np.uint64(cluster[row]), np.uint64(runner_up[row])
             if (
@@ -168,23 +172,20 @@ def _gains(
 ) -> bool:
     """Whether the move pays. Regrouped sums decide unless it is close, and then R's sums do."""
     width = x.shape[1]
-    here_lanes = there_lanes = repeat(0.0)
-    for group in range(width // LANES):
-        j = group * LANES
-        point = load(x, row * width + j)
-        here_lanes = add_squared_gap(here_lanes, point, load(centres, np.int64(source) * width + j))
-        there_lanes = add_squared_gap(
-            there_lanes, point, load(centres, np.int64(target) * width + j)
-        )
-    rest = width - width % LANES
-    here = plus_squared_distance(regrouped_sum(here_lanes), x, row, centres, source, rest)
-    there = plus_squared_distance(regrouped_sum(there_lanes), x, row, centres, target, rest)
-    if there * cost > _surely_above(here * saving, width):
-        return False
-    if here * saving > _surely_above(there * cost, width):
-        return True
-    here = plus_squared_distance(0.0, x, row, centres, source, 0)
-    return plus_squared_distance(0.0, x, row, centres, target, 0) < here * saving / cost
+    # Lanes reach past the row, so others must follow it.
+    if width >= _WORTH_LANES and (len(x) - 1 - row) * width >= WIDTH:
+        here = there = like(lane_numbers(), 0.0)
+        for group in range((width + WIDTH - 1) // WIDTH):
+            j = group * WIDTH
+            point, in_row = load(x, row * width + j), lane_numbers() < float(width - j)
+            gap = where(in_row, point - load(centres, np.int64(source) * width + j), 0.0)
+            other_gap = where(in_row, point - load(centres, np.int64(target) * width + j), 0.0)
+            here, there = here + gap * gap, there + other_gap * other_gap
+        saved, paid = regrouped_sum(here) * saving, regrouped_sum(there) * cost
+        if max(saved, paid) > _surely_above(min(saved, paid), width):
+            return bool(paid < saved)
+    saved = plus_squared_distance(0.0, x, row, centres[source]) * saving
+    return plus_squared_distance(0.0, x, row, centres[target]) < saved / cost
 
 
 @inline
@@ -197,7 +198,7 @@ def _surely_above(value: float, terms: int) -> float:
     return value * (1 + 4 * (terms + 2) * _EPSILON) + _UNDERFLOW
 
 
-@helper
+@inline
 def _move(x: Floats, row: int, fit: Fit, state: _State) -> None:
     """Swap a row's cluster and its runner-up."""
     centres, size = fit.centres, fit.size

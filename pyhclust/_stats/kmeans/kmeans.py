@@ -47,7 +47,7 @@ def kmeans(
     table, given, stream = as_table(x), as_table(centers, "centers"), stream_of(generator)
     algorithm = match_choice(algorithm, _ALGORITHMS, "algorithm")
     iter_max, nstart = _positive(iter_max, "iter_max"), _positive(nstart, "nstart")
-    memory.require(3 * table.values.nbytes, "kmeans")
+    memory.require(3 * table.values.nbytes + 100 * len(table.values), "kmeans")
     values = _checked_values(table, "x")
     if given.values.size == 1:
         k = _positive(given.values, "centers")
@@ -117,7 +117,7 @@ def _drawn_starts(x: Floats, k: int, nstart: int, stream: Stream) -> Ints:
 def _distinct_rows(x: Floats) -> Ints:
     """The first row of each kind, in order."""
     rows = (x + 0.0).view(f"V{x[0].nbytes}").ravel()  # Adding 0 makes the two zeros one.
-    return np.sort(np.unique(rows, return_index=True)[1])
+    return np.flatnonzero(~pd.Index(rows.astype(object), dtype=object).duplicated())
 
 
 def _result(best: Run, totss: float, table: Table) -> KMeans:

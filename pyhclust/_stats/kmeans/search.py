@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pyhclust._arithmetic.sums import total
-from pyhclust._runtime.arrays import Bools, Floats, Ints
-from pyhclust._runtime.halting import run_haltable
-from pyhclust._runtime.threads import in_blocks
-from pyhclust._stats.kmeans.centres import Fit, start_at
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.threads import DONE, STOP, in_blocks, watched
+from pyhclust._stats.kmeans.centres import Fit, Points, as_points, start_at
 from pyhclust._stats.kmeans.hartigan_wong import (
     EMPTY_CLUSTER,
     OUT_OF_ITERATIONS,
@@ -39,31 +38,35 @@ def best_run(
     best: list[Run] = []
     problems: set[str] = set()
     lock = threading.Lock()
-    one_pass = x.size * (starts.shape[1] + 8) / 8
+    points, pulse = as_points(x), np.zeros(2, np.int64)
+    one_pass = x.size * (starts.shape[1] + 8) / 16
 
-    def search(halt: Bools) -> None:
-        def run_some(first: int, stop: int) -> None:
-            for start in range(first, stop):
-                if halt[0]:
-                    return
-                fit = start_at(candidates[starts[start]], len(x))
-                iterations, fault = _run(x, fit, algorithm, iter_max, halt)
-                run = Run(total(fit.withinss), start, fit, iterations, fault)
-                with lock:
-                    problems.update(_problems(run, iter_max))
-                    best[:] = [min([run, *best])]
+    def run_some(first: int, stop: int) -> None:
+        for start in range(first, stop):
+            if pulse[STOP]:
+                return
+            fit = start_at(candidates[starts[start]], len(x))
+            iterations, fault = _run(points, fit, algorithm, iter_max, pulse)
+            run = Run(total(fit.withinss), start, fit, iterations, fault)
+            with lock:
+                problems.update(_problems(run, iter_max))
+                best[:] = [min([run, *best])]
+                pulse[DONE] += 1
 
-        in_blocks(run_some, len(starts), one_pass * 5, "kmeans")
+    def run_all() -> None:
+        in_blocks(run_some, len(starts), 5 * one_pass, title="")
 
-    run_haltable(search, len(starts) * one_pass * iter_max * 50)
+    watched(run_all, pulse, len(starts), len(starts) * iter_max * 50 * one_pass, "kmeans")
     return best[0], sorted(problems)
 
 
-def _run(x: Floats, fit: Fit, algorithm: str, iter_max: int, halt: Bools) -> tuple[int, int | None]:
+def _run(
+    points: Points, fit: Fit, algorithm: str, iter_max: int, pulse: Ints
+) -> tuple[int, int | None]:
     if algorithm != "Hartigan-Wong":
-        passes = nearest_centre(x, fit, iter_max, algorithm == "MacQueen", halt)
+        passes = nearest_centre(points, fit, iter_max, algorithm == "MacQueen", pulse)
         return passes, OUT_OF_ITERATIONS if passes > iter_max else None
-    iterations, fault = hartigan_wong(x, fit, iter_max, halt)
+    iterations, fault = hartigan_wong(points, fit, iter_max, pulse)
     if fault == EMPTY_CLUSTER:
         raise ValueError(f"{_EMPTY} (no row is nearest to centre {np.argmin(fit.size) + 1})")
     return iterations, fault
