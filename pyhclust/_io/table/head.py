@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from statistics import mode
 
 import numpy as np
@@ -14,17 +15,22 @@ from pyhclust._io.table.rows import Row
 from pyhclust._runtime import memory
 
 _MOST_ROWS, _FEWEST_ROWS, _ENOUGH_CHARACTERS = 200, 12, 500_000
+_MOST_WITH_BLANKS = 10_000
 _BYTES_PER_CELL = 40
+
+
+def has_content(row: Row) -> bool:
+    return bool(row[1].strip(" \t,;|"))
 
 
 def take_head(rows: Iterator[Row]) -> list[Row]:
     """Take rows, or lines, up to the last of the head. Blank ones are kept but do not count."""
     taken: list[Row] = []
     characters = count = 0
-    for row in rows:
+    for row in islice(rows, _MOST_WITH_BLANKS):
         taken.append(row)
         characters += len(row[1])
-        count += bool(row[1].strip(" \t,;|"))
+        count += has_content(row)
         if count == _MOST_ROWS or (count >= _FEWEST_ROWS and characters >= _ENOUGH_CHARACTERS):
             break
     return taken

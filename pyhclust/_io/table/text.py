@@ -2,20 +2,20 @@
 
 import io
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from pyhclust._io.reading import Dialect, Reading
 from pyhclust._io.table.assemble import FileTable, read_rows
-from pyhclust._io.table.head import take_head
+from pyhclust._io.table.head import has_content, take_head
 from pyhclust._io.table.lines import Lines
 from pyhclust._io.table.rows import checked_separator, guess_separator, is_all_quoted, split_rows
 
 
 def read_text(file: io.BufferedReader, reading: Reading) -> tuple[FileTable, Dialect]:
     source = Lines(file, reading)
-    lines = islice(source, reading.skip, None)
+    lines = dropwhile(lambda line: not has_content(line), islice(source, reading.skip, None))
     first_lines = take_head(lines)
-    filled = [line for _, line in first_lines if line.strip(" \t,;|")]
+    filled = [line for _, line in filter(has_content, first_lines)]
     if not filled:
         raise ValueError("it is empty")
     sep = guess_separator(filled) if reading.sep is None else checked_separator(reading.sep)
