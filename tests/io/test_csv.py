@@ -151,6 +151,7 @@ def test_text_columns_are_kept_and_can_be_picked_or_dropped():
 def test_row_names_never_become_data_by_default():
     content = '"","name","x"\n"1","a",5\n"2","b",6\n'
     assert read(content, "name").to_dict() == {"x": {"a": 5, "b": 6}}
+    assert read("x,\n5,a\n6,b\n", 2).to_dict() == {"x": {"a": 5, "b": 6}}
     assert read(content, False).columns.tolist() == ["X", "name", "x"]
 
 

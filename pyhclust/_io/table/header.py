@@ -37,6 +37,8 @@ def find_header(head: Head, reading: Reading) -> Header:
         if len(names) == 1 and reading.sep == "," and reading.row_names is None:
             _refuse_decimal_commas(head, row + 1, reading)
         names = ["", *names]
+    elif head.counts[row] > len(names) and head.is_word[row + 1 :, len(names)].all():
+        names.append("")  # Labels or remarks in a last column that has no name.
     return Header(names, row, row + 1)
 
 

@@ -81,9 +81,8 @@ def _holds_labels(head: Head, data: slice, column: int, names: list[str]) -> boo
     cells, kinds = head.cells.columns([column])[0][data], head.cells.kinds[data, column]
     if _is_mostly_words(cells, kinds.tolist()):
         return True
-    has_fractions = (head.cells.values[data, column] != head.cells.values[data, column].round())[
-        kinds == DECIMAL
-    ].any()
+    decimals = head.cells.values[data, column][kinds == DECIMAL]
+    has_fractions = (decimals != decimals.round()).any()
     is_named_so = _NAME_OF_LABELS.fullmatch(names[column])
     return not has_fractions and bool(is_named_so or any(map(_ZERO_PADDED.fullmatch, cells)))
 
