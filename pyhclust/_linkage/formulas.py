@@ -25,9 +25,9 @@ def merged_distance(
     if formula == WARD:
         return ((a + c) * x + (b + c) * y - c * d) / (a + b + c)
     if formula == SINGLE:
-        return min(x, y)
+        return min(y, x)  # Of 0 and -0, R keeps y.
     if formula == COMPLETE:
-        return max(x, y)
+        return max(y, x)
     if formula == AVERAGE:
         return (a * x + b * y) / (a + b)
     if formula == MCQUITTY:
