@@ -14,7 +14,7 @@ def labels_of(index: "pd.Index[Any]") -> Labels:
         and (index.start, index.step) == (0, 1)
         and index.name is None
     )
-    return None if is_automatic else index
+    return None if is_automatic else index.copy()
 
 
 def as_labels(labels: Any, count: int) -> Labels:

@@ -47,8 +47,8 @@ def cutree(tree: Hclust, k: Any = None, h: Any = None) -> Any:
     if tree.labels is None:
         return clusters[0] if len(counts) == 1 else clusters.T
     if len(counts) == 1:
-        return pd.Series(clusters[0], tree.labels, copy=False)
-    return pd.DataFrame(clusters.T, tree.labels, cuts, copy=False)
+        return pd.Series(clusters[0], tree.labels.copy(), copy=False)
+    return pd.DataFrame(clusters.T, tree.labels.copy(), cuts, copy=False)
 
 
 def _values(given: Any, name: str) -> Floats:
