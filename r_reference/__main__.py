@@ -2,7 +2,7 @@
 
   test [ARGUMENT...]   run pytest with live R, passing the arguments on
   run PROGRAM...       run a program with R and the test, lint and benchmark extras at hand
-  fixtures             regenerate fixtures/ from R
+  fixtures             regenerate fixtures/ and the conformance suite from R
   versions             check the fixtures against five versions of R
 
 Each command first fetches what it needs into ~/.cache/pyhclust-reference.
@@ -36,6 +36,7 @@ def rscript(specs: Sequence[str], script: str, *arguments: str) -> None:
 def regenerate_fixtures() -> None:
     for script in ("tables.R", "inputs.R", "record.R"):
         rscript(pins.REFERENCE, script)
+    rscript(pins.REFERENCE, "conformance.R", "pyhclust/validation")
     rscript(pins.WITH_NCI60, "nci60.R")
     rscript(pins.REFERENCE, "conformance.R", "pyhclust/validation")
     for version in pins.DIFFERING_VERSIONS:

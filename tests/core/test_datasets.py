@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from pyhclust import scale
-from tests.cases import METRICS
+from pyhclust.validation import assert_matches_r
+from tests.cases import LINKAGES, METRICS
 from tests.core.against_r import check_cutree, check_dist, naming, trees_of_points
 from tests.exact import assert_same_bits
 
@@ -44,6 +45,12 @@ def test_distances_trees_and_clusters(r, tables, scaled, metric):
             for tree in trees_of_points(r, x, metric, p=3.0).values():
                 check_cutree(r, tree, k=[2, 3, 5])
                 check_cutree(r, tree, h=np.quantile(tree.height, [0.5, 0.9], method="lower"))
+
+
+@pytest.mark.parametrize("name", ["USArrests", "iris", "airquality"])
+def test_as_users_check_it(tables, name):
+    for method in LINKAGES:
+        assert_matches_r(tables[name], method, scale=True, k=4)
 
 
 def test_long_tables(r, tables):
