@@ -17,7 +17,7 @@ from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import kernel
 from pyhclust._runtime.threads import in_blocks
 from pyhclust._tree.splinter import divide
-from pyhclust._tree.summable import summable
+from pyhclust._tree.summable import require_summable
 from pyhclust._tree.tree import Hclust
 
 
@@ -35,7 +35,8 @@ def diana(x: Any, *, metric: str = "euclidean", stand: bool = False) -> Hclust:
     d = x if isinstance(x, Dist) else _distances(x, metric, stand)
     if d.n < 2:
         raise ValueError(f"diana needs at least 2 observations, not {d.n}")
-    leaves, diameters = divide(summable(d), d.n)
+    require_summable(d)
+    leaves, diameters = divide(np.asarray(d), d.n)
     gaps = np.lexsort((-np.arange(d.n - 1), diameters))  # Of equal heights, the rightmost first.
     merge = np.empty((d.n - 1, 2), np.int64)
     _join(gaps, -1 - leaves, np.arange(d.n), merge)
@@ -55,7 +56,7 @@ def _distances(x: Any, metric: str, stand: bool) -> Dist:
     if stand:
         values = _standardised(values)
     if not np.isnan(values).any():
-        return Dist(np.asarray(dist(values, metric)), n, table.rows)
+        return Dist(dist(values, metric)._source, n, table.rows)
     memory.require(8 * pair_count(n), f"diana for {n:,} observations")
     columns, out = np.array(values.T, order="C"), np.zeros(pair_count(n))
 

@@ -6,23 +6,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyhclust._distance.condensed import row_start
+from pyhclust._distance.convert import require_dist
 from pyhclust._distance.dist import Dist
+from pyhclust._distance.source import Reader, Source, measure_block, packed
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_table
+from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import helper, kernel
+from pyhclust._runtime.jit import tight_kernel
+from pyhclust._runtime.lanes import WIDTH, load, padded, store
+from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks
-from pyhclust._tree.summable import summable
+from pyhclust._tree.summable import require_summable
 
-_BAND = 256
-_STREAMS = 8
+_TILE_ROWS = _BAND = 128
+_COST_OF_READING = 2.0
+_LARGEST_SUM = 1e307
 
 
 def silhouette(clusters: Any, d: Dist) -> pd.DataFrame:
     """Each observation's `cluster`, the nearest other (`neighbor`), and its `sil_width`.
 
-    `clusters` has a whole number for each observation of `d`, in the same order.
+    `clusters` has a whole number for each observation of `d`, in the same order. Distances from
+    `dist` that would not fit in memory are measured on the way, and never stored.
 
     >>> from pyhclust import dist
     >>> silhouette([1, 1, 2], dist([0, 1, 5]))
@@ -31,24 +37,33 @@ def silhouette(clusters: Any, d: Dist) -> pd.DataFrame:
     1        1         2       0.75
     2        2         1       0.00
     """
-    if not isinstance(d, Dist):
-        raise TypeError(f"d must be a Dist, not {type(d).__name__}. Make one with dist or as_dist")
+    require_dist(d)
     given, labels = _checked_clusters(clusters, d)
     numbers, codes, sizes = np.unique(given, return_inverse=True, return_counts=True)
     if not 1 < len(numbers) < d.n:
         raise ValueError(f"silhouette needs 2 to n - 1 clusters, not {len(numbers)} for n = {d.n}")
-    vector, neighbor, width = summable(d), np.empty(d.n, np.int64), np.empty(d.n)
+    source, neighbor, width = _quickest_source(d), np.empty(d.n, np.int64), np.empty(d.n)
+    reader, points = source.blocks(), packed(source.points)
 
     def measure(start: int, stop: int) -> None:
-        for first in range(start, stop, _BAND):
-            band = slice(first, min(first + _BAND, stop))
-            sums = np.zeros((len(numbers), band.stop - first))
-            _sum_by_cluster(vector, codes, first, sums)
+        for first in range(start * WIDTH, stop * WIDTH, _BAND):
+            band = slice(first, min(first + _BAND, stop * WIDTH, d.n))
+            sums = np.zeros((len(numbers), padded(band.stop - first)))
+            tile = np.zeros((_TILE_ROWS, _BAND))
+            _sum_by_cluster(reader, points, codes, first, band.stop, tile, sums)
+            if not np.abs(sums[:, : band.stop - first]).max() < _LARGEST_SUM:
+                require_summable(d)
             _widths(sums, sizes, codes[band], neighbor[band], width[band])
 
-    in_blocks(measure, d.n, d.n / 2, "silhouette")
+    in_blocks(measure, padded(d.n) // WIDTH, WIDTH * d.n * (source.cost + 0.2), "silhouette")
     columns = {"cluster": given, "neighbor": numbers[neighbor], "sil_width": width}
     return pd.DataFrame(columns, labels, copy=False)
+
+
+def _quickest_source(d: Dist) -> Source:
+    """People try many cuts with one `d`, so distances that are slow to measure are kept."""
+    is_worth_storing = d._source.cost > _COST_OF_READING and memory.fits(2 * 8 * len(d))
+    return Source.stored(np.asarray(d), d.n) if is_worth_storing else d._source
 
 
 def _checked_clusters(clusters: Any, d: Dist) -> tuple[Ints, Labels]:
@@ -67,32 +82,23 @@ def _checked_clusters(clusters: Any, d: Dist) -> tuple[Ints, Labels]:
     return values.astype(np.int64), labels
 
 
-@kernel
-def _sum_by_cluster(d: Floats, codes: Ints, first: int, sums: Floats) -> None:
-    """For a band of observations from `first`, add up the distances to each cluster in order."""
-    n, count = len(codes), sums.shape[1]
-    for other in range(first + count):  # Distances to earlier observations lie side by side.
-        skipped = max(0, other + 1 - first)
-        source = d[row_start(n, other) + first + skipped - other - 1 :]
-        target = sums[codes[other], skipped:]
-        for i in range(count - skipped):
-            target[i] += source[i]
-    for start in range(0, count, _STREAMS):
-        _add_later(d, codes, first, start, min(_STREAMS, count - start), sums)
+@tight_kernel
+def _sum_by_cluster(
+    reader: Reader, points: Floats, codes: Ints, first: int, stop: int, tile: Floats, sums: Floats
+) -> None:
+    """For the observations `first` to `stop`, add up the distances to each cluster in order."""
+    for top in range(0, len(codes), _TILE_ROWS):
+        rows = min(_TILE_ROWS, len(codes) - top)
+        measure_block(reader, top, rows, points, first, stop, pointer(tile, 0), _BAND)
+        for row in range(rows):
+            if first <= top + row < stop:
+                tile[row, top + row - first] = 0.0
+            for at in range(0, stop - first, WIDTH):
+                cell = codes[top + row] * sums.shape[1] + at
+                store(sums, cell, load(sums, cell) + load(tile, row * _BAND + at))
 
 
-@helper
-def _add_later(d: Floats, codes: Ints, first: int, start: int, count: int, sums: Floats) -> None:
-    """Read a few rows side by side, so that no sum waits for its previous term."""
-    n, top = len(codes), first + start
-    for other in range(top + 1, n):
-        code, at = np.uint64(codes[other]), row_start(n, top) + other - top - 1
-        for i in range(min(count, other - top)):
-            sums[code, np.uint64(start + i)] += d[np.uint64(at)]
-            at += n - top - i - 2
-
-
-@kernel
+@tight_kernel
 def _widths(sums: Floats, sizes: Ints, codes: Ints, neighbor: Ints, width: Floats) -> None:
     for i in range(len(codes)):
         own, outside = codes[i], math.inf

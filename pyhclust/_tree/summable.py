@@ -1,25 +1,21 @@
-"""Distances for the methods that add them up."""
+"""The check of the methods that add distances up."""
 
+import math
 import sys
 
-import numpy as np
-
 from pyhclust._distance.dist import Dist
+from pyhclust._distance.tabulate import first_pair_beyond
 from pyhclust._inputs.labels import name_of
-from pyhclust._runtime.arrays import Floats
 
 
-def summable(d: Dist) -> Floats:
-    """The vector of `d`, checked so that no sum along a row can be missing or overflow."""
-    vector, limit = np.asarray(d), sys.float_info.max / (4 * d.n)
-    if -limit < vector.min() <= vector.max() < limit:
-        return vector
-    position = int(np.argmin((-limit < vector) & (vector < limit)))
-    row_ends = np.arange(d.n - 1, 0, -1).cumsum()
-    row = int(np.searchsorted(row_ends, position, side="right"))
-    value, other = vector[position], d.n - int(row_ends[row] - position)
-    raise ValueError(
-        f"the distance between observations {name_of(d.labels, row)} and "
-        f"{name_of(d.labels, other)} is "
-        + ("missing" if np.isnan(value) else f"{value}, which is too large to add up")
-    )
+def require_summable(d: Dist) -> None:
+    """Raise unless every sum along a row of `d` is sure to be finite."""
+    source = d._source
+    fault = None if source.is_tame else first_pair_beyond(source, sys.float_info.max / (4 * d.n))
+    if fault is not None:
+        first, second, value = fault
+        raise ValueError(
+            f"the distance between rows {name_of(d.labels, first)} and "
+            f"{name_of(d.labels, second)} is "
+            + ("missing" if math.isnan(value) else f"{value:g}, which is too large to add up")
+        )

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyhclust import cutree, dist, hclust, options, silhouette
-from tests.cases import KINDS, table
+from pyhclust import as_dist, cutree, dist, hclust, options, silhouette
+from tests.cases import KINDS, METRICS, table
 from tests.exact import assert_same_bits
 
 
@@ -20,13 +20,21 @@ def test_every_kind_of_table(r, kind):
         clusters = rng.permutation(np.arange(n) % k)
         d = dist(table(kind, n, 3))
         assert_matches_r(r, clusters + 1, d)
-        assert_matches_r(r, 3 * clusters - 5, d)
+        assert_matches_r(r, 3 * clusters - 5, as_dist(np.asarray(d)))
 
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_threads_change_nothing(r, threads):
     with options(threads=threads):
         assert_matches_r(r, np.arange(1003) % 7 + 1, dist(table("one_decimal", 1003, 2)))
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_any_distances_are_read_without_being_stored(r, metric):
+    x, clusters = table("missing", 300, 4) + 0.05, np.arange(300) % 5 + 1
+    with options(memory=100_000):
+        ours = silhouette(clusters, dist(x, metric, p=1.5) ** 2)
+    assert ours.equals(assert_matches_r(r, clusters, dist(x, metric, p=1.5) ** 2))
 
 
 def test_labels_are_kept(r):
