@@ -11,10 +11,19 @@ if (length(unexpected)) {
   stop(length(unexpected), " answers are not as recorded, such as ", unexpected[1], call. = FALSE)
 }
 
+suite_in <- function(folder) {
+  lines <- readLines(file.path(folder, "conformance.json.gz"))
+  lines[!startsWith(lines, '"r_version"')]
+}
+system2(file.path(R.home("bin"), "Rscript"), c("r_reference/conformance.R", shQuote(tempdir())))
+if (!identical(suite_in(tempdir()), suite_in("pyhclust/validation"))) {
+  stop("the conformance suite is not as recorded", call. = FALSE)
+}
+
 changed <- differing(answers, reference)
 metrics <- unique(vapply(strsplit(changed, "/"), `[`, "", 3))
 cat(sprintf(
-  "R %s: all %d answers are as recorded; %d differ from the reference%s\n",
+  "R %s: the conformance suite and %d answers are as recorded; %d differ from the reference%s\n",
   getRversion(), length(answers), length(changed),
   if (length(changed)) sprintf(" (%s)", toString(metrics)) else ""
 ))
