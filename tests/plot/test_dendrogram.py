@@ -190,6 +190,18 @@ def test_labels_are_fitted_again_when_the_figure_shrinks():
     assert_tidy(ax.figure)
 
 
+def test_saving_a_pdf_does_not_disturb_the_next_drawing():
+    ax = plot(tree_of(150), ax=plt.subplots()[1])
+    ax.figure.savefig(io.BytesIO(), format="pdf", bbox_inches="tight")
+    assert_tidy(ax.figure)
+
+
+def test_labels_fit_on_a_logarithmic_axis():
+    ax = plot(tree_of(30), ["a fairly long label"] * 30, hang=0)
+    ax.set_yscale("log")
+    assert_tidy(ax.figure)
+
+
 def test_limits_that_the_user_sets_are_kept():
     ax = plot(tree_of(30), ann=False, axes=False, ax=plt.subplots()[1])
     ax.set(xlim=(0.5, 10.5), ylim=(-2, 3))

@@ -41,12 +41,12 @@ class Fitter(Artist):
 
     def draw(self, renderer: Any) -> None:
         if self._state() != self._fitted_to:
-            self.fit()
+            self.fit(renderer)
 
-    def fit(self) -> None:
-        self._reserve_for_legend()
-        sizes = self._fit_labels()
-        band = self._fit_numbers()
+    def fit(self, renderer: Any = None) -> None:
+        self._reserve_for_legend(renderer)
+        sizes = self._fit_labels(renderer)
+        band = self._fit_numbers(renderer)
         self._reserve_below(sizes + band + pixels(self.ax, GAP), band)
         self._fit_axis_line()
         self._fitted_to = self._state()
@@ -62,7 +62,7 @@ class Fitter(Artist):
     def _view(self, dimension: int) -> Floats:
         return np.sort(self.ax.viewLim.get_points()[:, dimension])
 
-    def _fit_labels(self) -> Floats:
+    def _fit_labels(self, renderer: Any) -> Floats:
         """Size the labels, and give the length of each in pixels."""
         first, last = self._view(self._across)
         for label, position in zip(self.labels, self.tips[:, 0], strict=False):
@@ -71,15 +71,15 @@ class Fitter(Artist):
         if self.cex is None:
             room[self._across] = self.label_width * self.leaf_width()
             room[self._up] = _LABEL_SHARE * self.ax.bbox.size[self._up]
-        return shrink_to_fit(self.labels, font_size(self.cex), room)[:, self._up]
+        return shrink_to_fit(self.labels, font_size(self.cex), room, renderer)[:, self._up]
 
-    def _fit_numbers(self) -> float:
+    def _fit_numbers(self, renderer: Any) -> float:
         """Size and spread the cluster numbers, and give the depth of their band in pixels."""
         if not self.numbers:
             return 0
         room = np.full(2, np.inf)
         room[self._across] = 0.7 * self.ax.bbox.size[self._across] / len(self.numbers)
-        size = shrink_to_fit(self.numbers, font_size(), room).max(axis=0)
+        size = shrink_to_fit(self.numbers, font_size(), room, renderer).max(axis=0)
         gap = 1.3 * size[self._across] / self.leaf_width()
         places = spread(self.centres, gap, 0.5 + gap / 2, len(self.tips) + 0.5 - gap / 2)
         first, last = self._view(self._across)
@@ -87,11 +87,11 @@ class Fitter(Artist):
             number.set(visible=first <= place <= last, **{"xy"[self._across]: place})
         return float(size[self._up] + pixels(self.ax, GAP))
 
-    def _reserve_for_legend(self) -> None:
+    def _reserve_for_legend(self, renderer: Any) -> None:
         """Free a column: after the last leaf or, in a horizontal tree, beyond the root."""
         legend = self.ax.get_legend()
         if legend is not None:
-            width = legend.get_window_extent().width + pixels(self.ax, GAP)
+            width = legend.get_window_extent(renderer).width + pixels(self.ax, GAP)
             share = min(width / self.ax.bbox.width, 1 / 2)
             low, high = self._extent[:, 0]
             if self.horiz:
@@ -101,13 +101,18 @@ class Fitter(Artist):
 
     def _reserve_below(self, lengths: Floats, band: float) -> None:
         """Lower the limit until there are `lengths` pixels under the tips and `band` under all."""
-        bottom, top = self._view(self._up)
+        axis = self.ax.xaxis if self.horiz else self.ax.yaxis
+        scale = axis.get_transform()
+        bottom, top = scale.transform(self._view(self._up))
         top -= (top - bottom) * MARGIN / (1 + 2 * MARGIN)
         levels = np.append(self.tips[: len(lengths), 1], self._extent[0, self._up])
+        if axis.get_scale() == "log":
+            levels = levels.clip(min=self.ax.dataLim.minpos[self._up])
         shares = np.append(lengths, band) * (1 + 2 * MARGIN) / self.ax.bbox.size[self._up]
         shares = shares.clip(max=_MOST_RESERVED)
         limits = self.ax.dataLim.get_points().copy()
-        limits[0, self._up] = np.min((levels - shares * top) / (1 - shares))
+        lowest = (scale.transform(levels) - shares * top) / (1 - shares)
+        limits[0, self._up] = scale.inverted().transform(lowest).min()
         self.ax.dataLim.set_points(limits)
         self.ax.autoscale_view()
 
@@ -120,7 +125,7 @@ class Fitter(Artist):
             line.set_bounds(max(bottom, ticks.min(initial=top)), top)
 
 
-def shrink_to_fit(texts: Sequence[Text], size: float, room: Floats) -> Floats:
+def shrink_to_fit(texts: Sequence[Text], size: float, room: Floats, renderer: Any = None) -> Floats:
     """Give the texts one font size, at most `size`, at which each is no larger than `room`.
 
     Returns the width and height of each, in pixels like `room`.
@@ -128,7 +133,7 @@ def shrink_to_fit(texts: Sequence[Text], size: float, room: Floats) -> Floats:
     while True:  # Glyphs snap to pixels, so their size is not quite in proportion to the font's.
         for text in texts:
             text.set_fontsize(size)
-        extents = np.array([text.get_window_extent().size for text in texts]).reshape(-1, 2)
+        extents = np.array([text.get_window_extent(renderer).size for text in texts]).reshape(-1, 2)
         excess = (extents / room).max(initial=0)
         if excess <= 1 or size <= 1:
             return extents

@@ -61,7 +61,8 @@ def draw_axes(
         return
     height_axis.set_major_locator(locator)
     if not frame:
-        ax.spines["bottom" if horiz else "left"].set(visible=True, bounds=(locator.lowest, high))
+        line = ax.spines["bottom" if horiz else "left"]
+        line.set(visible=True, bounds=(locator.lowest, high), in_layout=False)
 
 
 def draw_titles(
