@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pyhclust._distance.condensed import pair_count, row_start
 from pyhclust._distance.dist import Dist
+from pyhclust._distance.source import TAME, Source
 from pyhclust._distance.tabulate import new_vector, square
 from pyhclust._inputs.tables import as_table
 from pyhclust._runtime.arrays import Floats, frozen
@@ -45,13 +45,14 @@ def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> Dist
             f"m must be square, but it has {rows} rows and {columns} columns. For distances "
             "between its rows, use dist"
         )
-    out = new_vector(n)
+    out, wild = new_vector(n), []
     if table.is_vector:
-        in_blocks(lambda a, b: np.copyto(out[a:b], values[a:b, 0]), rows, 1, "as_dist")
+        vector = frozen(values[:, 0])
+        in_blocks(lambda a, b: wild.append(_copy(vector[a:b], out[a:b])), rows, 1, "as_dist")
     else:
-        values = frozen(values.view())
-        in_blocks(lambda a, b: _copy_lower_triangle(values, a, b, out), n, n, "as_dist")
-    return Dist(out, n, labels, diag=bool(diag), upper=bool(upper))
+        matrix = frozen(values.view())
+        in_blocks(lambda a, b: wild.append(_copy_triangle(matrix, a, b, out)), n, n, "as_dist")
+    return Dist(Source.stored(out, n, not any(wild)), n, labels, diag=bool(diag), upper=bool(upper))
 
 
 def as_matrix(d: Dist) -> Any:
@@ -75,9 +76,21 @@ def require_dist(d: object, name: str = "d") -> Dist:
     return d
 
 
+# Each copy counts the values that are not tame, which saves `hclust` a pass over all of them.
+
+
 @tight_kernel
-def _copy_lower_triangle(matrix: Floats, start: int, stop: int, out: Floats) -> None:
-    n = len(matrix)
+def _copy(vector: Floats, out: Floats) -> int:
+    wild = 0
+    for at in range(len(vector)):
+        out[at] = vector[at]
+        wild += not abs(vector[at]) < TAME
+    return wild
+
+
+@tight_kernel
+def _copy_triangle(matrix: Floats, start: int, stop: int, out: Floats) -> int:
+    n, wild = len(matrix), 0
     for left in range(start, stop, _BAND):
         right = min(left + _BAND, stop)
         for top in range(left, n, _BAND):
@@ -85,3 +98,5 @@ def _copy_lower_triangle(matrix: Floats, start: int, stop: int, out: Floats) -> 
                 kept = pointer(out, row_start(n, column) - column - 1)
                 for row in range(max(top, column + 1), min(top + _BAND, n)):
                     kept[row] = matrix[row, column]
+                    wild += not abs(kept[row]) < TAME
+    return wild

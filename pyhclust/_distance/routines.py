@@ -28,9 +28,11 @@ def for_pairs(metric: Metric | None) -> int:
 
 @cache
 def for_blocks(metric: Metric | None) -> int:
-    measure: Any = _look_up_sixteen if metric is None else measurer(metric, _sixteen)
+    if metric is None:
+        return address_of(_stored_block, *_BLOCK)
+    measure = measurer(metric, _sixteen)
 
-    @variant("stored" if metric is None else metric.name)
+    @variant(metric.name)
     def block(
         x: Pointer,
         y: Pointer,
@@ -66,8 +68,10 @@ def _sixteen(points: Pointer, coordinate: int) -> Lanes:
 def _finished(value: Lanes, rooted: int, squarings: int) -> Lanes:
     if rooted:
         value = math.sqrt(value)
-    while squarings:
-        value, squarings = value * value, squarings - 1
+    if squarings > 0:
+        value = value * value
+    if squarings > 1:
+        value = value * value
     return value
 
 
@@ -82,9 +86,25 @@ def _look_up_one(x: Pointer, y: Pointer, width: int, table: Pointer) -> Lanes:
     return _look_up(x, y[0], y[1], table)
 
 
-@inline
-def _look_up_sixteen(x: Pointer, y: Pointer, width: int, table: Pointer) -> Lanes:
-    numbers = load(y, 0)
-    if y[0] > x[0] and not bits(numbers != y[0] + lane_numbers()):
-        return load(table, int(x[1] + y[0]))
-    return _look_up(x, numbers, load(y, WIDTH), table)
+def _stored_block(
+    x: Pointer,
+    y: Pointer,
+    width: int,
+    table: Pointer,
+    rooted: int,
+    squarings: int,
+    rows: int,
+    columns: int,
+    out: Pointer,
+    stride: int,
+) -> float:
+    for row in range(rows):
+        own, written = pointer(x, 2 * row), pointer(out, row * stride)
+        for column in range(0, columns, WIDTH):
+            numbers, first = load(y, 2 * column), y[2 * column]
+            if first > own[0] and not bits(numbers != first + lane_numbers()):
+                lanes = load(table, int(own[1] + first))
+            else:
+                lanes = _look_up(own, numbers, load(y, 2 * column + WIDTH), table)
+            store(written, column, _finished(lanes, 0, squarings))
+    return 0.0

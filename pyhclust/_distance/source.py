@@ -16,10 +16,10 @@ from pyhclust._distance.metrics import Metric, metric_named
 from pyhclust._inputs.arguments import RVersion
 from pyhclust._runtime.arrays import Floats, frozen
 from pyhclust._runtime.jit import inline
-from pyhclust._runtime.lanes import WIDTH, padded
+from pyhclust._runtime.lanes import WIDTH, aligned
 from pyhclust._runtime.routine import Pointer, call, pointer
 
-_TAME = 1e30
+TAME = 1e30
 _COST_OF_A_TERM = {"canberra": 0.1, "binary": 0.1, "minkowski": 5.0}
 
 
@@ -54,18 +54,20 @@ class Source:
         points = values.copy(order="C") if values.shape[1] else np.full((len(values), 1), np.nan)
         reach = max(points.max(initial=0), -points.min(initial=0))
         metric = metric_named(method, version, all_finite=math.isfinite(reach))
-        is_tame = reach < _TAME and method != "canberra" and (p is None or 0.5 <= p <= 8)
+        is_tame = reach < TAME and method != "canberra" and (p is None or 0.5 <= p <= 8)
         cost = 0.2 + points.shape[1] * _COST_OF_A_TERM.get(method, 0.04) * (1 + metric.skips)
         table = frozen(np.array([p or 0.0]))
         return cls(points, table, metric, method == "euclidean", 0, is_tame, cost)
 
     @classmethod
-    def stored(cls, vector: Floats, n: int) -> Self:
+    def stored(cls, vector: Floats, n: int, is_tame: bool = False) -> Self:
         """The caller gives up `vector`, which is in R's layout."""
         numbers = np.arange(n)
         points = np.empty((n, 2))
         points[:, 0], points[:, 1] = numbers, row_starts(n) - numbers - 1
-        return cls(points, frozen(np.require(vector, np.float64, ["C", "A"])), None)
+        return cls(
+            points, frozen(np.require(vector, np.float64, ["C", "A"])), None, is_tame=is_tame
+        )
 
     @property
     def n(self) -> int:
@@ -109,9 +111,12 @@ class Source:
 def packed(points: Floats) -> Floats:
     """Points as the columns of `measure_block`: point `j` is `[j // 16, :, j % 16]`."""
     n, width = points.shape
-    whole = np.empty((padded(n), width))
-    whole[:n], whole[n:] = points, points[:1]
-    return whole.reshape(-1, WIDTH, width).transpose(0, 2, 1).copy()
+    whole, rest = divmod(n, WIDTH)
+    blocks = aligned(whole + 1, width, WIDTH)
+    by_point = blocks.transpose(0, 2, 1)
+    by_point[:whole] = points[: n - rest].reshape(whole, WIDTH, width)
+    by_point[whole, :rest], by_point[whole, rest:] = points[n - rest :], points[0]
+    return blocks
 
 
 @inline

@@ -7,11 +7,15 @@ from pyhclust._distance.source import Reader, Source, measure_block, packed
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import tight_kernel
-from pyhclust._runtime.lanes import WIDTH, bits, first_lane, lane_numbers, load, padded
+from pyhclust._runtime.lanes import WIDTH, aligned, bits, first_lane, lane_numbers, load, padded
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks
 
-_TILE_ROWS, _TILE_COLUMNS = 8, 512
+TILE_ROWS, TILE_COLUMNS = 8, 512
+
+
+def new_tile() -> Floats:
+    return aligned(TILE_ROWS * TILE_COLUMNS)
 
 
 def new_vector(n: int) -> Floats:
@@ -42,7 +46,7 @@ def _tabulate(source: Source, first: Ints, origin: Ints, out: Floats, title: str
     given = (source.blocks(), packed(source.points), first, origin)
 
     def write(start: int, stop: int) -> None:
-        _write(*given, start, stop, np.empty(_TILE_ROWS * _TILE_COLUMNS), out)
+        _write(*given, start, stop, new_tile(), out)
 
     in_blocks(write, source.n, source.n * (source.cost + 0.5), title)
 
@@ -59,14 +63,14 @@ def _write(
     out: Floats,
 ) -> None:
     n = len(first)
-    for top in range(start, stop, _TILE_ROWS):
-        rows = min(_TILE_ROWS, stop - top)
-        for left in range(first[top] - first[top] % WIDTH, n, _TILE_COLUMNS):
-            right = min(left + _TILE_COLUMNS, n)
-            measure_block(reader, top, rows, columns, left, right, pointer(tile, 0), _TILE_COLUMNS)
+    for top in range(start, stop, TILE_ROWS):
+        rows = min(TILE_ROWS, stop - top)
+        for left in range(first[top] - first[top] % WIDTH, n, TILE_COLUMNS):
+            right = min(left + TILE_COLUMNS, n)
+            measure_block(reader, top, rows, columns, left, right, pointer(tile, 0), TILE_COLUMNS)
             for row in range(top, top + rows):
                 begin = max(left, first[row])
-                measured = pointer(tile, (row - top) * _TILE_COLUMNS + begin - left)
+                measured = pointer(tile, (row - top) * TILE_COLUMNS + begin - left)
                 kept = pointer(out, origin[row] + begin)
                 for column in range(right - begin):
                     kept[column] = measured[column]
@@ -79,7 +83,7 @@ def first_pair_beyond(source: Source, bound: float) -> tuple[int, int, float] | 
 
     def look(start: int, stop: int) -> None:
         if not found or start < min(found)[0]:
-            pair = _look(*given, start, stop, np.empty(padded(n)))
+            pair = _look(*given, start, stop, aligned(padded(n)))
             if pair[0] >= 0:
                 found.append(pair)
 

@@ -8,7 +8,7 @@ from pyhclust._distance.source import Reader, Source, packed
 from pyhclust._linkage.tie_rule import GONE
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, inline
-from pyhclust._runtime.lanes import WIDTH, padded
+from pyhclust._runtime.lanes import WIDTH, aligned, padded
 from pyhclust._runtime.routine import Pointer
 
 
@@ -22,7 +22,8 @@ class Columns(NamedTuple):
     def of(cls, source: Source) -> Self:
         """All points in order, and ranked so that later ones are lower."""
         numbers = np.arange(padded(source.n))
-        rank = np.where(numbers < source.n, -numbers, GONE)
+        rank = aligned(len(numbers), fill=GONE)
+        rank[: source.n] = -numbers[: source.n]
         return cls(packed(source.points), numbers, rank, np.empty_like(numbers))
 
 

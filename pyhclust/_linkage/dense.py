@@ -25,7 +25,7 @@ from pyhclust._linkage.tie_rule import GONE, scan
 from pyhclust._linkage.tournament import Tournament, enter, winner, withdraw
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, inline, tight_kernel
-from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load, padded, store
+from pyhclust._runtime.lanes import WIDTH, aligned, bits, first_lane, load, row_stride, store
 from pyhclust._runtime.routine import Pointer, pointer
 from pyhclust._runtime.threads import STOP, in_blocks, watched
 
@@ -52,32 +52,27 @@ class _Rows(NamedTuple):
     column: Ints
 
 
-def row_bytes(n: int) -> int:
-    # The odd extra cache line keeps a column from crowding one set of the cache.
-    return 8 * (padded(n) + 8)
-
-
 def merge_densely(
     forest: Forest, origin: Ground, source: Source, nodes: Ints, capacity: int
-) -> None:
-    """Merge the roots `nodes`, whose distances `source` has, while `capacity` rows are enough."""
-    n, stride = source.n, row_bytes(source.n) // 8
+) -> bool:
+    """Merge the roots `nodes`, whose distances `source` has. True if `capacity` rows ran out."""
+    n, stride = source.n, row_stride(source.n)
     reader, columns = source.blocks(), Columns.of(source)
     gap, nearest = np.empty(n), np.empty(n, np.int64)
 
     def scan_points(start: int, stop: int) -> None:
-        _scan_points(reader, columns, start, stop, np.empty((_ROWS_AT_ONCE, stride)), gap, nearest)
+        _scan_points(reader, columns, start, stop, aligned(_ROWS_AT_ONCE, stride), gap, nearest)
 
     in_blocks(scan_points, n, n * source.cost / 2, "hclust: nearest neighbours")
     slots = _Slots(nodes.copy(), columns.rank.copy(), np.arange(n), forest.places(nodes))
     rows = _Rows(
-        np.empty(capacity * stride), np.arange(capacity) * stride, np.empty(capacity, np.int64)
+        aligned(capacity * stride), np.arange(capacity) * stride, np.empty(capacity, np.int64)
     )
-    size = np.ones(stride)
+    size = aligned(stride, fill=1)
     size[:n] = forest.size[nodes]
-    state = (columns, slots, rows, size, np.empty((2, stride)), Tournament.for_places(n))
+    state = (columns, slots, rows, size, aligned(2, stride), Tournament.for_places(n))
     history = (origin, Replay.for_slots(forest.n))
-    watched(
+    return watched(
         lambda: _merge(forest, reader, *state, gap, nearest, *history),
         forest.pulse,
         forest.n - 1,
@@ -113,16 +108,16 @@ def _merge(
     nearest: Ints,
     origin: Ground,
     replay: Replay,
-) -> None:
+) -> bool:
     width = left = len(gap)
     for point in range(width - 1):
         enter(tournament, point, nearest[point], gap[point])
     spare = pointer(scratch, 0), pointer(scratch, scratch.shape[1])
     clusters = wasted = 0
-    while clusters < len(rows.start) and not forest.pulse[STOP]:
+    while left > 1 and clusters < len(rows.start) and not forest.pulse[STOP]:
         d, owner, other = winner(tournament)
         if d == math.inf:
-            return
+            return False
         if slots.rank[other] > slots.rank[owner]:
             row = _own_row(reader, columns, slots, rows, clusters, owner, width, spare[0])
             _enter_nearest(tournament, columns, slots, owner, row, width)
@@ -133,7 +128,7 @@ def _merge(
         if _is_contested(forest, columns, slots, i, j, d, x, width):
             j = slots.place_of_slot[settle(forest, origin, replay, slots.node[i], slots.node[j], d)]
             if forest.pulse[STOP]:
-                return
+                return False
         y = _whole_row(reader, columns, slots, rows, clusters, j, width, spare[1])
 
         kept, absorbed = slots.column[i], slots.column[j]
@@ -158,6 +153,7 @@ def _merge(
         wasted += width - left
         if is_worth_compacting(wasted, width, clusters + reader.points.shape[1]):
             width, wasted = _compact(columns, slots, rows, clusters, size, width), 0
+    return left > 1
 
 
 @inline

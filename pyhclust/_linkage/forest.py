@@ -8,7 +8,7 @@ from pyhclust._distance.source import Reader, Source, measure_pair
 from pyhclust._linkage.formulas import merged_distance
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, inline
-from pyhclust._runtime.threads import DONE
+from pyhclust._runtime.threads import DONE, STOP
 
 
 class Forest(NamedTuple):
@@ -39,6 +39,10 @@ class Forest(NamedTuple):
     @property
     def next_node(self) -> int:
         return self.n + self.merges
+
+    def rewind(self, node: int) -> None:
+        """Forget the merges from `node` on."""
+        self.pulse[DONE] = node - self.n
 
     def roots(self) -> Ints:
         """The clusters that there are now, in the order of their slots."""
@@ -113,7 +117,7 @@ def distance_between(forest: Forest, ground: Ground, u: int, v: int) -> tuple[fl
             depth -= 1
             newer, v = pending[depth, 0], pending[depth, 1]
             distance = distance_after(forest, newer, ground.halves[depth], distance, v)
-        if not depth:
+        if not depth or forest.pulse[STOP]:
             return distance, read
         ground.halves[depth - 1], pending[depth - 1, 2] = distance, True
         u, v = forest.children[pending[depth - 1, 0], 1], pending[depth - 1, 1]

@@ -1,33 +1,58 @@
 """Choose how to merge. Every route gives R's result; they differ in time and memory."""
 
-from dataclasses import replace
+import math
+
+import numpy as np
 
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.source import Source
 from pyhclust._distance.tabulate import condensed
+from pyhclust._linkage.formulas import SINGLE
 from pyhclust._linkage.stepwise import merge_stepwise
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 
-STEPWISE = 600
-STORE = 1.0
+_MOST_FOR_STEPWISE = 600
+_COST_WORTH_STORING = 2.2  # Nanoseconds for one distance: about 50 columns.
+_WORK_WORTH_STORING = 1e6
+_MODEST_BUDGET = 2.5 * 2**30
+_BYTES_PER_OBSERVATION = 500
 
 
 def prepared(source: Source) -> Source:
-    """The source with its distances stored, if computing them again would cost more."""
-    size = 8 * pair_count(source.n)
-    if (
-        source.cost < STORE
-        or (source.n * source.n * source.cost < 3e5)
-        or not memory.fits(2 * size)
-    ):
-        return source
-    return replace(Source.stored(condensed(source), source.n), is_tame=source.is_tame)
+    """The source with its distances stored, if that fits and measuring again would cost more."""
+    pairs = pair_count(source.n)
+    is_costly = source.cost >= _COST_WORTH_STORING and source.cost * pairs >= _WORK_WORTH_STORING
+    if is_costly and memory.fits(2 * 8 * pairs):
+        return Source.stored(condensed(source), source.n, source.is_tame)
+    return source
 
 
 def merge_all(source: Source, formula: int, members: Floats) -> tuple[Ints, Floats]:
-    if source.n <= STEPWISE:
+    """The kept and the absorbed slot of each step, and its height: infinite after an overflow."""
+    n = source.n
+    if n <= _MOST_FOR_STEPWISE and memory.fits(8 * n * n):
         return merge_stepwise(source, formula, members)
-    from pyhclust._linkage.engine import merge_large
 
-    return merge_large(source, formula, members, memory.available() * 0.8)
+    # Small tables never need these, and importing them takes as long as such a job.
+    from pyhclust._linkage.forest import Forest
+    from pyhclust._linkage.rounds import Rounds
+    from pyhclust._linkage.single import merge_single
+
+    least = _BYTES_PER_OBSERVATION * n + 2 * source.points.nbytes
+    memory.require(least, f"a tree of {n:,} leaves")
+    forest = Forest.of_leaves(formula, members)
+    if formula == SINGLE:
+        merge_single(forest, source)
+    else:
+        Rounds(forest, source, _budget(source, least)).merge_all()
+    if forest.merges < n - 1:
+        return np.empty((0, 2), np.int64), np.array([math.inf])
+    return forest.slot[forest.children[n:-1]], forest.height[n:-1].copy()
+
+
+def _budget(source: Source, reserved: int) -> float:
+    """The bytes for distances: less than a second matrix, and modest for points of any number."""
+    matrix = 8 * pair_count(source.n)
+    wish = 0.85 * matrix if source.is_stored else min(1.25 * matrix, _MODEST_BUDGET)
+    return wish if memory.fits(1.5 * wish + reserved) else (memory.available() - reserved) / 1.5

@@ -19,7 +19,7 @@ from pyhclust._linkage.tie_rule import GONE
 from pyhclust._linkage.tournament import Tournament, enter, winner, withdraw
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, inline, tight_kernel
-from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load, padded
+from pyhclust._runtime.lanes import WIDTH, aligned, bits, first_lane, load, padded
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import STOP, watched
 
@@ -48,7 +48,7 @@ def merge_single(forest: Forest, source: Source) -> None:
     steps = steps[np.lexsort((lowest, tree.length[steps]))]
 
     runs = _Runs(np.arange(1, n + 1), np.arange(-1, n), tree.point.copy(), *np.empty((4, n), int))
-    state = (runs, Columns.of(source), np.empty(padded(n)), Tournament.for_places(n))
+    state = (runs, Columns.of(source), aligned(padded(n)), Tournament.for_places(n))
     watched(
         lambda: _merge(forest, source.blocks(), tree, steps, *state, Replay.for_slots(n)),
         forest.pulse,
@@ -230,7 +230,7 @@ def _list(
                 columns.point[width], columns.rank[width] = tree.point[position], 0.0
                 width += 1
         run = runs.stop[run]
-    for column in range(width, -(-width // WIDTH) * WIDTH):
+    for column in range(width, padded(width)):
         columns.rank[column] = GONE
     return width
 

@@ -10,7 +10,7 @@ from pyhclust._linkage.columns import Columns, compact, follow, is_worth_compact
 from pyhclust._linkage.tie_rule import GONE, scan
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import tight_kernel
-from pyhclust._runtime.lanes import WIDTH, bits, load, padded, store, where
+from pyhclust._runtime.lanes import WIDTH, aligned, bits, load, padded, store, where
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import DONE, STOP, watched
 
@@ -26,7 +26,11 @@ class SpanningTree(NamedTuple):
 def spanning_tree(source: Source) -> SpanningTree:
     n, pulse = source.n, np.zeros(2, np.int64)
     tree = SpanningTree(np.zeros(n, np.int64), np.zeros(n, np.int64), np.zeros(n))
-    given = (source.unfinished().blocks(), Columns.of(source), *np.full((3, padded(n)), math.inf))
+    given = (
+        source.unfinished().blocks(),
+        Columns.of(source),
+        *aligned(3, padded(n), fill=math.inf),
+    )
     watched(lambda: _grow(*given, tree, pulse), pulse, n - 1, n * n * source.cost, "hclust")
     return tree._replace(length=source.finish(tree.length))
 

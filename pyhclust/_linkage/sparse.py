@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyhclust._linkage.edges import Edges
 from pyhclust._linkage.forest import Forest, Ground, distance_between, join
 from pyhclust._linkage.formulas import CENTROID, MEDIAN, merged_distance
 from pyhclust._linkage.history import Replay, may_be_contested, settle
-from pyhclust._linkage.sweep import Edges
 from pyhclust._linkage.tournament import Tournament, enter, winner, withdraw
 from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.jit import inline, tight_kernel
@@ -22,6 +22,7 @@ from pyhclust._runtime.threads import STOP, watched
 
 _ROUNDING, _UNDERFLOW = 2.0**-46, 2.0**-1000
 _LISTS_PER_EDGE = 16
+BYTES_PER_EDGE = 24 + 4 * _LISTS_PER_EDGE
 _COST_OF_A_PAIR = 4  # Reading one for `distance_between`, in visits to an edge.
 
 
@@ -54,7 +55,7 @@ def merge_sparsely(
     """
     nodes, count = forest.roots(), len(edges.distance)
     n = len(nodes)
-    lists = np.empty(_LISTS_PER_EDGE * count, np.int32)
+    lists = np.empty(_LISTS_PER_EDGE * count, np.uint32)
     graph = _Graph(
         edges.distance,
         edges.ends[:, 0] ^ edges.ends[:, 1],

@@ -11,11 +11,13 @@ from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import tight_kernel
 from pyhclust._runtime.lanes import (
     WIDTH,
+    aligned,
     bits,
     first_lane,
     lane_numbers,
     load,
     padded,
+    row_stride,
     store,
     store_strided,
     where,
@@ -25,9 +27,7 @@ from pyhclust._runtime.routine import pointer
 
 def merge_stepwise(source: Source, formula: int, members: Floats) -> tuple[Ints, Floats]:
     n = source.n
-    # The odd extra cache line keeps a column from crowding one set of the cache.
-    matrix = np.empty((padded(n), padded(n) + 8))
-    state = np.ones((4, padded(n)))
+    matrix, state = aligned(padded(n), row_stride(n)), aligned(4, padded(n), fill=1)
     state[0, :n] = members
     slots, heights = np.empty((n - 1, 2), np.int64), np.full(n - 1, math.inf)
     _merge(source.blocks(), packed(source.points), formula, matrix, *state, slots, heights)

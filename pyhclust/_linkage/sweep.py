@@ -6,6 +6,8 @@ order. Within a group, points stand in the reverse of the order in which they we
 live rows and columns of a tile are always its first.
 """
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +15,8 @@ import numpy as np
 
 from pyhclust._distance.condensed import row_start
 from pyhclust._distance.source import Reader, Source, measure_block, packed
+from pyhclust._distance.tabulate import new_vector
+from pyhclust._linkage.edges import Edges, collect, list_near
 from pyhclust._linkage.forest import Forest, Ground, next_node
 from pyhclust._linkage.formulas import merged_distance
 from pyhclust._runtime import memory
@@ -20,12 +24,11 @@ from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import inline, kernel, tight_kernel
 from pyhclust._runtime.lanes import (
     WIDTH,
-    bits,
-    first_lane,
-    lane_numbers,
+    aligned,
     load,
     load_strided,
     padded,
+    row_stride,
     store,
     store_strided,
 )
@@ -34,13 +37,6 @@ from pyhclust._runtime.threads import in_blocks
 
 _GROUP = 64
 _NEVER = 2**62
-
-
-class Edges(NamedTuple):
-    """Pairs of clusters, numbered in the order of their slots."""
-
-    ends: np.ndarray[tuple[int, ...], np.dtype[np.int32]]
-    distance: Floats
 
 
 class _Groups(NamedTuple):
@@ -61,35 +57,42 @@ class _Lines(NamedTuple):
     merge: Floats  # The height and the two sizes.
 
 
-def sweep(
-    forest: Forest, source: Source, ground: Ground, nodes: Ints, below: float, out: Floats
-) -> Edges:
-    """List the pairs nearer than `below`, and write all distances to `out` unless it is empty.
+def contracted(forest: Forest, source: Source, ground: Ground, nodes: Ints) -> Source:
+    """The distances between the forest's roots, stored.
 
     `source` and `ground` have the distances between `nodes`, from which the forest has grown.
     """
-    groups, lines = (part for part in _arrange(forest, ground, nodes, _GROUP))
-    groups, lines = _Groups(*groups), _Lines(*lines)
-    arranged = replace(source, points=source.points[lines.point])
-    reader, columns = arranged.blocks(), packed(arranged.points)
-    second, largest = (padded(int(size)) for size in np.sort(np.append(groups.points, _GROUP))[-2:])
-    cells = (largest + 8) * (second + 8)
+    out = new_vector(forest.n - forest.merges)
+    find, groups, cost = _sweeper(forest, source, ground, nodes, -math.inf, out)
+    none = Edges.with_room_for(0)
+    in_blocks(lambda start, stop: find(start, stop, none), groups, cost, "hclust: distances")
+    return Source.stored(out, forest.n - forest.merges)
+
+
+def near_roots(
+    forest: Forest, source: Source, ground: Ground, nodes: Ints, limit: float, wanted: int
+) -> Edges:
+    """The same pass, which keeps only the pairs that are nearer than `limit`."""
+    return collect(*_sweeper(forest, source, ground, nodes, limit, np.empty(0)), wanted)
+
+
+def _sweeper(
+    forest: Forest, source: Source, ground: Ground, nodes: Ints, limit: float, out: Floats
+) -> tuple[Callable[[int, int, Edges], int], int, float]:
+    """A function that sweeps a block of groups, the number of groups, and the cost of one."""
+    group_parts, line_parts = _arrange(forest, ground, nodes, _GROUP)
+    groups, lines = _Groups(*group_parts), _Lines(*line_parts)
+    arranged = replace(source, points=source.points.take(lines.point, axis=0))
+    given = (forest.formula, arranged.blocks(), packed(arranged.points), groups, lines, limit)
+    second, largest = np.sort(np.append(groups.points, [_GROUP, _GROUP]))[-2:].tolist()
+    cells = row_stride(largest) * row_stride(second)
     memory.require(8 * cells, f"comparing clusters of {largest:,} and {second:,} observations")
-    found: dict[int, Edges] = {}
 
-    def work(start: int, stop: int) -> None:
-        scratch = np.zeros(cells), np.ones(largest), np.ones(largest)
-        room = 256 * int(groups.start[stop] - groups.start[start])
-        while start not in found:
-            edges = Edges(np.empty((room, 2), np.int32), np.empty(room))
-            given = (forest.formula, reader, columns, groups, lines, start, stop, below)
-            room = _sweep(*given, *scratch, edges, out)
-            if room <= len(edges.distance):
-                found[start] = Edges(edges.ends[:room], edges.distance[:room])
+    def find(start: int, stop: int, edges: Edges) -> int:
+        scratch = aligned(cells, fill=0), aligned(2, padded(largest), fill=1)
+        return _sweep(*given, start, stop, *scratch, edges, out)
 
-    in_blocks(work, len(groups.points), _GROUP * source.n * source.cost, "hclust: distances")
-    parts = [found[start] for start in sorted(found)]
-    return Edges(*(np.concatenate(part) for part in zip(*parts, strict=True)))
+    return find, len(groups.points), len(nodes) ** 2 * (source.cost + 1) / len(groups.points) / 2
 
 
 @kernel
@@ -110,7 +113,7 @@ def _arrange(
         if root[point] == point:
             if points[group] and points[group] + count[point] > limit:
                 group += 1
-                start[group] = start[group - 1] + -(-points[group - 1] // WIDTH) * WIDTH
+                start[group] = start[group - 1] + padded(points[group - 1])
                 first_cluster[group] = clusters
             group_of[point], line_of[point] = group, clusters - first_cluster[group]
             points[group] += count[point]
@@ -150,12 +153,11 @@ def _sweep(
     columns: Floats,
     groups: _Groups,
     lines: _Lines,
+    limit: float,
     start: int,
     stop: int,
-    below: float,
     tile: Floats,
-    row_size: Floats,
-    column_size: Floats,
+    sizes: Floats,
     edges: Edges,
     out: Floats,
 ) -> int:
@@ -169,12 +171,11 @@ def _sweep(
             if lower == upper and rows == 1:
                 continue
             left, width = groups.start[lower], groups.points[lower]
-            # The odd extra cache line keeps a column from crowding one set of the cache.
-            stride = -(-width // WIDTH) * WIDTH + 8
+            stride = row_stride(width)
             measure_block(
                 reader, top, height, columns, left, left + width, pointer(tile, 0), stride
             )
-            _replay(formula, lines, top, height, left, width, tile, stride, row_size, column_size)
+            _replay(formula, lines, top, height, left, width, tile, stride, sizes)
 
             survivors = groups.first_cluster[lower + 1] - first_column
             for row in range(rows):
@@ -185,14 +186,8 @@ def _sweep(
                     kept = pointer(out, row_start(clusters, cluster) + other - cluster - 1)
                     for column in range(count):
                         kept[column] = cells[column]
-                for at in range(0, count, WIDTH):
-                    near = bits((load(cells, at) < below) & (lane_numbers() < count - at))
-                    while near:
-                        column = at + first_lane(near)
-                        if found < len(edges.distance):
-                            edges.ends[found, 0], edges.ends[found, 1] = cluster, other + column
-                            edges.distance[found] = cells[column]
-                        found, near = found + 1, near & (near - 1)
+                else:
+                    found = list_near(edges, found, limit, cluster, other, cells, count)
     return found
 
 
@@ -206,9 +201,9 @@ def _replay(
     columns: int,
     tile: Floats,
     stride: int,
-    row_size: Floats,
-    column_size: Floats,
+    sizes: Floats,
 ) -> None:
+    row_size, column_size = pointer(sizes, 0), pointer(sizes, sizes.shape[1])
     for row in range(rows):
         row_size[row] = lines.size[top + row]
     for column in range(columns):

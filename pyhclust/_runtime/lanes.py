@@ -11,11 +11,14 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model
+
+from pyhclust._runtime.arrays import Floats
 
 WIDTH = 16
 Lanes: TypeAlias = Any  # Sixteen doubles, or one: they exist only inside kernels.
@@ -24,9 +27,30 @@ Mask: TypeAlias = Any  # Sixteen truth values, or one.
 _DOUBLE, _INT32, _INT64 = ir.DoubleType(), ir.IntType(32), ir.IntType(64)
 
 
+@register_jitable  # type: ignore[untyped-decorator]
 def padded(count: int) -> int:
     """The length of a buffer that holds `count` cells in whole lanes."""
     return -(-count // WIDTH) * WIDTH
+
+
+def aligned(*shape: int, fill: float | None = None) -> Floats:
+    """An array that starts on a cache line, so that lanes do not straddle more than they must.
+
+    Lanes may also be read, and ignored, just past its end.
+    """
+    size = math.prod(shape)
+    cells = np.empty(size + 3 * WIDTH)
+    start = -cells.__array_interface__["data"][0] % 64 // 8
+    array = cells[start : start + size].reshape(shape)
+    if fill is not None:
+        array.fill(fill)
+    return array
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def row_stride(count: int) -> int:
+    """For rows of `count` cells. An odd line keeps a column from crowding one set of the cache."""
+    return padded(count) + 8
 
 
 class _Vector(types.Type):  # type: ignore[misc]
@@ -211,12 +235,17 @@ def like(typing: Any, model: Any, number: Any) -> Any:
 
 @intrinsic
 def where(typing: Any, mask: Any, yes: Any, no: Any) -> Any:
+    """A choice that does not branch: between lanes, or between plain numbers."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         if mask != _MASK:
             return builder.select(*values)
         return builder.select(values[0], *_widened(context, builder, (yes, no), values[1:], _LANES))
 
-    return (_LANES if mask == _MASK else types.float64)(mask, yes, no), emit
+    if mask == _MASK:
+        return _LANES(mask, yes, no), emit
+    kind = typing.unify_types(types.unliteral(yes), types.unliteral(no))
+    return kind(mask, kind, kind), emit
 
 
 @intrinsic

@@ -3,6 +3,7 @@
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 from pyhclust._runtime.options import settings
 
@@ -19,10 +20,13 @@ def fits(size: float) -> bool:
 def require(size: float, job: str) -> None:
     """Raise `MemoryError` unless `size` more bytes can be allocated."""
     if not fits(size):
-        raise MemoryError(
-            f"{job} needs {_readable(size)} of memory, but only {_readable(available())} "
-            "is available"
-        )
+        refuse(size, job)
+
+
+def refuse(size: float, job: str) -> NoReturn:
+    raise MemoryError(
+        f"{job} needs {_readable(size)} of memory, but only {_readable(available())} is available"
+    )
 
 
 def available() -> float:

@@ -3,10 +3,13 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
 
 from pyhclust._runtime.arrays import Ints
 from pyhclust._runtime.options import thread_count
 from pyhclust._runtime.progress import Progress
+
+_Result = TypeVar("_Result")
 
 # In nanoseconds.
 _WORTH_A_THREAD = 3e5
@@ -54,21 +57,22 @@ def _take(starts: deque[int]) -> int | None:
         return None
 
 
-def watched(work: Callable[[], object], pulse: Ints, total: int, cost: float, title: str) -> None:
+def watched(
+    work: Callable[[], _Result], pulse: Ints, total: int, cost: float, title: str
+) -> _Result:
     """Run one long kernel, which writes `pulse[DONE]` and returns soon after `pulse[STOP]` is set.
 
     It runs on a thread of its own, so that this one is free for Ctrl-C and the progress bar.
     """
     if cost < _WORTH_WATCHING:
-        work()
-        return
+        return work()
     pool = ThreadPoolExecutor(1)
     try:
         running = pool.submit(work)
         with Progress(title, total) as progress:
             while not wait([running], _SECONDS_BETWEEN_LOOKS).done:
                 progress.report(int(pulse[DONE]))
-        running.result()
+        return running.result()
     except BaseException:
         pulse[STOP] = 1
         raise
