@@ -11,7 +11,7 @@ from ._plot.dendrogram import plot as plot
 from ._plot.heatmap import Heatmap as Heatmap
 from ._plot.heatmap import heatmap as heatmap
 from ._runtime.options import options as options
-from ._stats.cor import cor as cor
+from ._stats.cor.cor import cor as cor
 from ._stats.kmeans.kmeans import kmeans as kmeans
 from ._stats.kmeans.result import KMeans as KMeans
 from ._stats.random.generator import Generator as Generator

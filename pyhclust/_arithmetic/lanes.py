@@ -93,3 +93,17 @@ def divide(a: Number, b: Number) -> Number:
 @inline
 def sqrt(a: Number) -> Number:
     return pairs.sqrt(a) if len(a) == 2 else extended.sqrt(a)
+
+
+@inline
+def accumulate_products(
+    cells: Floats, total: int, a: int, b: int, spare: int, width: int, zero: Number
+) -> None:
+    """Add slot `a` times slot `b` to slot `total`.
+
+    In two short loops, the processor overlaps more lanes' long chains of dependent steps.
+    """
+    for lane in range(width):
+        store(cells, spare, lane, multiply(load(cells, a, lane, zero), load(cells, b, lane, zero)))
+    for lane in range(width):
+        accumulate(cells, total, lane, load(cells, spare, lane, zero))

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyhclust._arithmetic.lanes import LANES
 from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.threads import in_blocks
 
-WIDTH = 64
+VECTOR = 8  # A lane left over costs as much as this many do side by side.
+
 _SHORTEST, _TALLEST = 4, 512
 _TILE_NANOSECONDS = 2e7
 
@@ -27,10 +29,16 @@ class Tile(NamedTuple):
     right: slice
     is_wanted: Bools
 
-    def pairs(self, is_chosen: Bools) -> tuple[Ints, Ints]:
-        """The left and the right column of each chosen pair."""
-        left, right = np.divmod(np.flatnonzero(is_chosen), is_chosen.shape[1])
+    def wanted_pairs(self) -> tuple[Ints, Ints]:
+        """The left and the right column of each."""
+        left, right = np.divmod(np.flatnonzero(self.is_wanted), self.is_wanted.shape[1])
         return left + self.left.start, right + self.right.start
+
+    def spread(self, results: Floats) -> Floats:
+        """The tile, from a result for each of the `wanted_pairs`."""
+        values = np.zeros(self.is_wanted.shape)
+        np.place(values, self.is_wanted, results)
+        return values
 
 
 class Correlations(NamedTuple):
@@ -44,11 +52,11 @@ def in_tiles(
     """Join the tiles that `correlate` fills, which takes about `cost` ns for each pair and row."""
     (rows, count), y_start = columns.values.shape, columns.y_start
     height, is_symmetric = y_start or count, y_start == 0
-    line_cost = cost * rows * min(count - y_start, WIDTH)
+    line_cost = cost * rows * min(count - y_start, LANES)
     step = int(min(_TALLEST, max(_SHORTEST, _TILE_NANOSECONDS / line_cost)))
     corners = [
         (top, first)
-        for first in range(y_start, count, WIDTH)
+        for first in range(y_start, count, LANES)
         for top in range(first if is_symmetric else 0, height, step)
     ]
     result, met_constant = np.empty((height, count - y_start)), []
@@ -57,15 +65,16 @@ def in_tiles(
         for top, first in corners[start:stop]:
             left, right = (
                 slice(top, min(top + step, height)),
-                slice(first, min(first + WIDTH, count)),
+                slice(first, min(first + LANES, count)),
             )
             place = left, slice(first - y_start, right.stop - y_start)
-            is_wanted = np.tri(*result[place].shape, top - first if is_symmetric else WIDTH, bool)
+            is_wanted = np.tri(*result[place].shape, top - first if is_symmetric else LANES, bool)
             tile = correlate(Tile(left, right, is_wanted))
             met_constant.append(tile.met_constant)
-            np.copyto(result[place], tile.values, where=is_wanted)
+            where = bool(is_wanted.all()) or is_wanted  # Copying is faster with no mask.
+            np.copyto(result[place], tile.values, where=where)
             if is_symmetric:
-                np.copyto(result.T[place], tile.values, where=is_wanted)
+                np.copyto(result.T[place], tile.values, where=where)
 
     in_blocks(fill, len(corners), line_cost * min(step, height), "cor")
     return Correlations(result, any(met_constant))
@@ -78,3 +87,8 @@ def normalise(covariances: Floats, x_sd: Floats, y_sd: Floats) -> Correlations:
         values = (covariances / (x_sd * y_sd)).clip(-1.0, 1.0)
     values[is_constant] = np.nan
     return Correlations(values, bool(is_constant.any()))
+
+
+def padded(lanes: Ints) -> Ints:
+    """Repeat the last, to fill a vector."""
+    return np.append(lanes, lanes[-1:].repeat(-len(lanes) % VECTOR))

@@ -14,8 +14,8 @@ from pyhclust._arithmetic import pairs
 from pyhclust._arithmetic.sums import for_kernel
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, kernel
-from pyhclust._stats.pearson import pearson
-from pyhclust._stats.tiles import Columns, Correlations, Tile, in_tiles, normalise
+from pyhclust._stats.cor.pearson import pearson
+from pyhclust._stats.cor.tiles import Columns, Correlations, Tile, in_tiles, normalise
 
 _MISSING = 0
 
@@ -41,11 +41,11 @@ def _by_pair(
     order, levels = _sorted(columns.values)
 
     def correlate(tile: Tile) -> Correlations:
-        left, right = tile.pairs(tile.is_wanted)
-        sums, values = np.full((3, len(left)), np.nan), np.empty(tile.is_wanted.shape)
+        left, right = tile.wanted_pairs()
+        sums = np.full((3, len(left)), np.nan)
         measure(order, levels, left, right, sums, *more)
-        values[tile.is_wanted], met_constant = normalise(*sums)
-        return Correlations(values, met_constant)
+        values, met_constant = normalise(*sums)
+        return Correlations(tile.spread(values), met_constant)
 
     return in_tiles(correlate, columns, cost)
 
