@@ -1,0 +1,76 @@
+"""R's `matrix`."""
+
+import math
+import warnings
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyhclust._inputs.labels import as_labels
+from pyhclust._inputs.tables import as_table
+from pyhclust._runtime import memory
+
+
+def matrix(
+    data: Any = np.nan, nrow: float | None = None, ncol: float | None = None, byrow: bool = False, dimnames: Any = None,
+) -> Any:
+    """Fill a matrix column by column, or row by row, repeating `data` as often as it takes.
+
+    Either size follows from the other, and with neither there is one column. As in R, there is a
+    warning unless `data` fits a whole number of times. Numbers become doubles, and text stays
+    text. `dimnames`, a pair of row and column labels (or `None`), makes the result a DataFrame.
+
+    >>> matrix([1, 2, 3, 4, 5, 6], 2)
+    array([[1., 3., 5.],
+           [2., 4., 6.]])
+    """
+    cells = _flattened(data)
+    rows, columns = _size(nrow, "nrow"), _size(ncol, "ncol")
+    if rows is None:
+        columns = 1 if columns is None else columns
+        rows = _other_size(len(cells), columns)
+    elif columns is None:
+        columns = _other_size(len(cells), rows)
+
+    size = rows * columns
+    memory.require(size * cells.itemsize, f"a matrix of {rows:,} by {columns:,}")
+    if len(cells) > 1 and (size == 0 or size % len(cells)):
+        message = f"{len(cells)} values do not fit a whole number of times in {rows} by {columns}"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    filled = np.tile(cells, -(-size // len(cells)))[:size] if len(cells) else np.full(size, np.nan)
+    values = filled.reshape((rows, columns), order="C" if byrow else "F")
+    if dimnames is None:
+        return values
+    if len(dimnames) != 2:
+        raise ValueError("dimnames must be a pair: the row labels and the column labels")
+    return pd.DataFrame(values, as_labels(dimnames[0], rows), as_labels(dimnames[1], columns))
+
+
+def _flattened(data: Any) -> NDArray[Any]:
+    """Column by column, as R stores a table."""
+    try:
+        return as_table(data, "data").values.ravel("F")
+    except (ValueError, TypeError):
+        cells = np.array(data, dtype=object).ravel("F")
+        if pd.api.types.infer_dtype(cells) != "string":
+            raise
+        return cells
+
+
+def _size(given: object, name: str) -> int | None:
+    if given is None:
+        return None
+    if not isinstance(given, Real):
+        raise TypeError(f"{name} must be a number, not {given!r}")
+    if not 0 <= float(given) < math.inf:
+        raise ValueError(f"{name} must be 0 or more, not {given}")
+    return int(float(given))
+
+
+def _other_size(count: int, size: int) -> int:
+    if size == 0 and count:
+        raise ValueError(f"{count} values cannot fit in a matrix with no rows or no columns")
+    return -(-count // max(size, 1))

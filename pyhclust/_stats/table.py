@@ -1,0 +1,96 @@
+"""R's `table`."""
+
+import math
+import sys
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._inputs.arguments import match_choice
+from pyhclust._runtime import memory
+from pyhclust._runtime.arrays import Ints
+from pyhclust._stats.collation import collation_key
+
+_MISSING = -1
+_LARGEST_ROUNDED = 1e15  # R names a smaller number by 15 digits, and levels go by their names.
+
+
+def table(*factors: Any, use_na: str = "no", **named: Any) -> Any:
+    """Count each combination of levels: a Series for one factor, and a DataFrame for two.
+
+    More factors give a Series with a MultiIndex. A DataFrame stands for its columns, and a
+    keyword names its factor. Factors are matched by position, never by index.
+
+    Levels are in R's order: numbers rise, text sorts as in an English locale ("a", "B", "c"), and
+    a categorical keeps its own order and its unused levels. Missing values are left out, unless
+    `use_na` is "ifany" or "always".
+
+    >>> table([2, 1, 2, 2], ["B", "a", "a", "B"])
+       a  B
+    1  1  0
+    2  1  2
+    """
+    use_na = match_choice(use_na, ("no", "ifany", "always"), "use_na")
+    vectors = [vector for factor in factors for vector in _vectors(factor)]
+    vectors += [vector.rename(name) for name in named for vector in _vectors(named[name])]
+    if not vectors:
+        raise ValueError("there is nothing to tabulate")
+    lengths = [len(vector) for vector in vectors]
+    if len(set(lengths)) > 1:
+        raise ValueError(f"all factors must have the same length, but they have {lengths}")
+
+    codes, levels = zip(*(_coded(vector, use_na) for vector in vectors), strict=True)
+    shape = [len(each) for each in levels]
+    size = math.prod(shape)
+    memory.require(16 * size, f"a table of {size:,} cells")
+    counted = np.array(codes)[:, np.min(codes, axis=0) != _MISSING]
+    cells = np.ravel_multi_index(tuple(counted), shape) if size else counted[0]
+    counts = np.bincount(cells, minlength=size)
+    if len(levels) == 2:
+        return pd.DataFrame(counts.reshape(shape), levels[0], levels[1], copy=False)
+    return pd.Series(counts, levels[0] if len(levels) == 1 else pd.MultiIndex.from_product(levels))
+
+
+def _vectors(factor: Any) -> "list[pd.Series[Any]]":
+    polars = sys.modules.get("polars")
+    if polars is not None and isinstance(factor, polars.DataFrame):
+        return [vector for column in factor for vector in _vectors(column)]
+    if polars is not None and isinstance(factor, polars.Series):
+        order = factor.dtype.categories.to_list() if factor.dtype == polars.Enum else None
+        dtype = None if order is None else pd.CategoricalDtype(order)
+        return [pd.Series(factor.to_list(), dtype=dtype, name=factor.name or None)]
+    if isinstance(factor, pd.DataFrame):
+        return [column for _, column in factor.items()]
+    if isinstance(factor, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        return [pd.Series(factor)]
+    array = factor if isinstance(factor, np.ndarray) else np.array(factor, dtype=object)
+    if array.ndim == 0 and not pd.api.types.is_scalar(array.item()):
+        raise TypeError(f"a factor must be a vector, not of type {type(factor).__name__}")
+    return [pd.Series(array.ravel("F")).infer_objects()]
+
+
+def _coded(vector: "pd.Series[Any]", use_na: str) -> "tuple[Ints, pd.Index[Any]]":
+    """The number of each value's level, and the levels."""
+    if isinstance(vector.dtype, pd.CategoricalDtype):
+        codes, levels = vector.cat.codes.to_numpy(np.int64), vector.cat.categories
+    else:
+        codes, distinct = pd.factorize(vector)
+        names = _level_names(distinct.tolist())
+        is_text = any(isinstance(name, str) for name in names)
+        levels = pd.Index(sorted(set(names), key=collation_key if is_text else None))
+        codes = np.append(levels.get_indexer(pd.Index(names)), _MISSING)[codes]
+    if use_na == "always" or (use_na == "ifany" and _MISSING in codes):
+        codes = np.where(codes == _MISSING, len(levels), codes)
+        levels = pd.Index([*levels, np.nan], dtype=object)
+    return codes, levels.rename(vector.name)
+
+
+def _level_names(distinct: list[Any]) -> list[Any]:
+    """As in an R vector, one piece of text makes all of them text."""
+    if any(isinstance(value, str) for value in distinct):
+        return [str(value) for value in distinct]
+    return [
+        float(f"{value:.15g}") if isinstance(value, float) and abs(value) < _LARGEST_ROUNDED else value
+        for value in distinct
+    ]
