@@ -14,6 +14,7 @@ from ._runtime.options import options as options
 from ._stats.cor.cor import cor as cor
 from ._stats.kmeans.kmeans import kmeans as kmeans
 from ._stats.kmeans.result import KMeans as KMeans
+from ._stats.matrix import matrix as matrix
 from ._stats.random.generator import Generator as Generator
 from ._stats.random.generator import rnorm as rnorm
 from ._stats.random.generator import runif as runif
@@ -21,6 +22,7 @@ from ._stats.random.generator import sample as sample
 from ._stats.random.generator import set_seed as set_seed
 from ._stats.scale import scale as scale
 from ._stats.scale import scaling as scaling
+from ._stats.table import table as table
 from ._tree.agglomerate import hclust as hclust
 from ._tree.cophenetic import cophenetic as cophenetic
 from ._tree.cut import cutree as cutree

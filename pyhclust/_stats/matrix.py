@@ -15,7 +15,11 @@ from pyhclust._runtime import memory
 
 
 def matrix(
-    data: Any = np.nan, nrow: float | None = None, ncol: float | None = None, byrow: bool = False, dimnames: Any = None,
+    data: Any = np.nan,
+    nrow: float | None = None,
+    ncol: float | None = None,
+    byrow: bool = False,
+    dimnames: Any = None,
 ) -> Any:
     """Fill a matrix column by column, or row by row, repeating `data` as often as it takes.
 

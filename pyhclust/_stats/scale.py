@@ -80,7 +80,8 @@ def _means(values: Floats) -> Floats:
 def _root_mean_squares(values: Floats) -> Floats:
     is_missing = np.isnan(values)
     counts = len(values) - (is_missing.sum(axis=0) if np.count_nonzero(is_missing) else 0)
-    return np.sqrt(column_sums(values * values, skip_missing=True) / np.maximum(1, counts - 1))
+    variances: Floats = column_sums(values * values, skip_missing=True) / np.maximum(1, counts - 1)
+    return np.sqrt(variances)
 
 
 def _is_true(given: Any) -> bool:

@@ -13,7 +13,7 @@ from pyhclust._runtime.arrays import Ints
 from pyhclust._stats.collation import collation_key
 
 _MISSING = -1
-_LARGEST_ROUNDED = 1e15  # R names a smaller number by 15 digits, and levels go by their names.
+_LARGEST_ROUNDED = 1e15  # As in R, smaller numbers that agree to 15 digits are one level.
 
 
 def table(*factors: Any, use_na: str = "no", **named: Any) -> Any:
@@ -83,14 +83,17 @@ def _coded(vector: "pd.Series[Any]", use_na: str) -> "tuple[Ints, pd.Index[Any]]
     if use_na == "always" or (use_na == "ifany" and _MISSING in codes):
         codes = np.where(codes == _MISSING, len(levels), codes)
         levels = pd.Index([*levels, np.nan], dtype=object)
-    return codes, levels.rename(vector.name)
+    return codes.astype(np.int64, copy=False), levels.rename(vector.name)
 
 
 def _level_names(distinct: list[Any]) -> list[Any]:
     """As in an R vector, one piece of text makes all of them text."""
     if any(isinstance(value, str) for value in distinct):
         return [str(value) for value in distinct]
-    return [
-        float(f"{value:.15g}") if isinstance(value, float) and abs(value) < _LARGEST_ROUNDED else value
-        for value in distinct
-    ]
+    first: dict[Any, Any] = {}
+    return [first.setdefault(_as_printed(value), value) for value in distinct]
+
+
+def _as_printed(value: Any) -> Any:
+    is_rounded = isinstance(value, float) and abs(value) < _LARGEST_ROUNDED
+    return float(f"{value:.15g}") if is_rounded else value

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyhclust import cor, options
+from pyhclust._stats.cor.short import MOST_ROWS
 from pyhclust.validation._session import RError
 from tests import cases
 from tests.exact import assert_same_bits
@@ -51,6 +52,15 @@ def test_seeded_tables_match_r(r, kind, method):
     assert_all_forms_match_r(r, cases.table(kind, 30, 19), method, ["everything", "pairwise"])
 
 
+@pytest.mark.parametrize("rows", [2, 7, 64, 101, MOST_ROWS, MOST_ROWS + 1])
+def test_wide_tables_match_r_with_and_without_the_shortcut(r, rows):
+    x = np.hstack(
+        [cases.table(kind, rows, 12) for kind in cases.KINDS if kind not in ("huge", "tiny")]
+    )
+    x = np.hstack([x, x[:, :24].astype(np.float32), np.sort(x[:, :24], axis=0)])
+    assert_all_forms_match_r(r, x, "pearson", ["everything"])
+
+
 @pytest.mark.parametrize("method", METHODS)
 @given(x=cases.tables(), data=st.data())
 def test_awkward_values_match_r(r, method, x, data):
@@ -77,6 +87,7 @@ def test_constant_missing_and_infinite_columns_match_r(r, use, method):
 @pytest.mark.parametrize("use", ["everything", "pairwise"])
 def test_many_tiles_with_a_few_extreme_columns_match_r(r, use, threads):
     x = cases.table("one_decimal", 25, 403)
+    x[:, 7] *= 1e-30
     x[:, 70] *= 1e200
     x[:, 300] *= 1e-200
     x[3, 5], x[4, 390] = np.nan, np.inf
@@ -89,6 +100,12 @@ def test_many_tiles_with_a_few_extreme_columns_match_r(r, use, threads):
 def test_tall_tables_match_r(r, method):
     rows = 700 if method == "kendall" else 40_000
     assert_all_forms_match_r(r, cases.table("missing", rows, 11), method, ["complete", "pairwise"])
+
+
+def test_ranks_whose_sums_outgrow_a_double_match_r(r):
+    x = np.random.default_rng(1).integers(0, 1000, (600_000, 2)).astype(float)
+    x[0, 0], x[:, 1] = np.nan, x[:, 0] + x[:, 1]
+    assert_matches_r(r, x[:, :1], x[:, 1:], "pairwise", "spearman")
 
 
 @pytest.mark.parametrize("method", ["spearman", "kendall"])

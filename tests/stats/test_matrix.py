@@ -17,7 +17,9 @@ def test_filling_recycling_and_warnings_match_r(r, length, byrow):
         sizes = {name: n for name, n in [("nrow", nrow), ("ncol", ncol)] if n is not None}
         call = "do.call(matrix, c(list(data, byrow = byrow), sizes))"
         try:
-            expected, shape = r(f"m <- {call}; list(c(m), dim(m))", data=data, byrow=byrow, sizes=sizes)
+            expected, shape = r(
+                f"m <- {call}; list(c(m), dim(m))", data=data, byrow=byrow, sizes=sizes
+            )
         except RError:
             with pytest.raises(ValueError, match=r"0 or more|cannot fit"):
                 matrix(data, nrow, ncol, byrow)

@@ -31,12 +31,16 @@ def test_text_levels_are_in_r_order(r, alphabet):
 @pytest.mark.parametrize("use_na", ["no", "ifany", "always"])
 @pytest.mark.parametrize("count", [1, 2, 3])
 def test_counts_match_r(r, count, use_na):
-    values = [10, 9, -1, 0.0, -0.0, 0.3, 0.1 + 0.2, 1e15, 1e15 + 2, np.inf, np.nan]
+    values = [10, 9, -1, 0.0, -0.0, 0.3, 0.1 + 0.2, 1e15, np.inf, np.nan]
     x = np.random.default_rng(1).choice(values, (60, count))
     code = "x[is.na(x)] <- NA; table(as.data.frame(x), useNA = use_na)"
     expected = r(code, x=x, use_na=use_na)
     ours = table(*x.T, use_na=use_na)
     np.testing.assert_array_equal(np.ravel(ours), expected.ravel())
+
+
+def test_long_whole_numbers_stay_apart():
+    assert table([1e15, 1e15 + 2]).tolist() == [1, 1]
 
 
 def test_a_level_seen_only_beside_a_missing_value_stays():
@@ -72,7 +76,9 @@ def test_kinds_of_vector(factor, expected):
 
 
 def test_factors_are_matched_by_position_and_keep_their_names():
-    counts = table(pd.Series([1, 2], ["p", "q"], name="cut"), kind=pd.Series(["x", "y"], ["q", "p"]))
+    counts = table(
+        pd.Series([1, 2], ["p", "q"], name="cut"), kind=pd.Series(["x", "y"], ["q", "p"])
+    )
     assert counts.to_numpy().tolist() == [[1, 0], [0, 1]]
     assert (counts.index.name, counts.columns.name) == ("cut", "kind")
 

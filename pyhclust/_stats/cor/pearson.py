@@ -54,7 +54,9 @@ def _covariances(values: Floats, means: Floats, tile: Tile, zero: Number) -> Flo
     widths = tile.is_wanted.sum(axis=1)
     widths += -widths % VECTOR
     results, cells, sums = np.zeros(tile.is_wanted.shape), new_cells(_SLOTS), new_cells(len(widths))
-    _sum_products(values, means, tile.left.start, tile.right.start, widths, zero, cells, sums, results)
+    _sum_products(
+        values, means, tile.left.start, tile.right.start, widths, zero, cells, sums, results
+    )
     return results
 
 

@@ -68,7 +68,8 @@ def in_tiles(
                 slice(first, min(first + LANES, count)),
             )
             place = left, slice(first - y_start, right.stop - y_start)
-            is_wanted = np.tri(*result[place].shape, top - first if is_symmetric else LANES, bool)
+            diagonal = top - first if is_symmetric else LANES
+            is_wanted = np.tri(left.stop - top, right.stop - first, diagonal, bool)
             tile = correlate(Tile(left, right, is_wanted))
             met_constant.append(tile.met_constant)
             where = bool(is_wanted.all()) or is_wanted  # Copying is faster with no mask.
