@@ -86,7 +86,7 @@ def test_running_out_of_quick_transfers(r):
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_nci60(r, threads):
-    scaled = r("unname(scale(ISLR2::NCI60$data))")
+    scaled = r("load('fixtures/data/nci60.rda'); unname(scale(expression))")
     with options(threads=threads):
         assert assert_matches_r(r, scaled, 4, nstart=50).size.tolist() == [9, 27, 8, 20]
 
