@@ -107,7 +107,7 @@ class Fitter(Artist):
         top -= (top - bottom) * MARGIN / (1 + 2 * MARGIN)
         levels = np.append(self.tips[: len(lengths), 1], self._extent[0, self._up])
         if axis.get_scale() == "log":
-            levels = levels.clip(min=self.ax.dataLim.minpos[self._up])
+            levels = levels.clip(min=axis.get_minpos())
         shares = np.append(lengths, band) * (1 + 2 * MARGIN) / self.ax.bbox.size[self._up]
         shares = shares.clip(max=_MOST_RESERVED)
         limits = self.ax.dataLim.get_points().copy()

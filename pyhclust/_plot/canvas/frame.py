@@ -6,7 +6,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
@@ -114,6 +114,7 @@ class _HeightLocator(MaxNLocator):
         start = max(low, self.lowest)
         space = self.axis.get_tick_space() if isinstance(self.axis, Axis) else _MOST_INTERVALS
         share = (high - start) / (high - low)
-        self.set_params(nbins=int(np.clip(0.7 * share * space, 2, _MOST_INTERVALS)))
+        density = 0.7 if isinstance(self.axis, XAxis) else 1.4  # Numbers are wider than tall.
+        self.set_params(nbins=int(np.clip(density * share * space, 2, _MOST_INTERVALS)))
         ticks = np.asarray(super().tick_values(start, high))
         return ticks[ticks >= self.lowest - 1e-9 * (high - low)]
