@@ -1,7 +1,7 @@
 """80-bit arithmetic on many numbers side by side, written once for both of its forms.
 
-A kernel takes a `zero` from `zero_for`, and Numba compiles it for that form alone: for bare
-`pairs`, which vectorise, or for `extended`, which takes any data. The bits are the same.
+A kernel takes a `zero`, and Numba compiles it for that zero's form alone: for bare `pairs`, which
+vectorise, or for `extended`, which takes any data. The bits are the same.
 
 Running sums live in `cells`, a scratch array of numbered slots that hold `LANES` numbers each.
 The distances between slots are constants, so the compiler can see that they do not overlap.

@@ -9,16 +9,15 @@ from pyhclust._arithmetic import extended
 from pyhclust._arithmetic.extended import Extended
 from pyhclust._arithmetic.lanes import (
     LANES,
+    PAIR_ZERO,
     Number,
     add,
     divide,
-    find_extremes,
     load,
     new_cells,
     store,
     to_float,
     widen,
-    zero_for,
 )
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import helper, kernel
@@ -34,12 +33,17 @@ def column_sums(values: Floats, *, skip_missing: bool = False) -> Floats:
     >>> column_sums(np.array([[2.0**60], [1.0], [-(2.0**60)]]))
     array([1.])
     """
-    return _summed(values, skip_missing, averages=False)
+    return _summed(values, skip_missing)[0]
 
 
 def column_means(values: Floats, *, skip_missing: bool = False) -> Floats:
     """R's `colMeans`, which takes one pass. For `rowMeans`, pass the transpose."""
-    return _summed(values, skip_missing, averages=True)
+    return _summed(values, skip_missing, averages=True)[0]
+
+
+def column_squares(values: Floats) -> tuple[Floats, Floats]:
+    """R's `colSums(x^2, na.rm = TRUE)`, and how many values of each column are not missing."""
+    return _summed(values, True, squares=True)
 
 
 def total(vector: Floats) -> float:
@@ -58,38 +62,48 @@ def for_kernel(values: Floats) -> Floats:
     return values if values.flags.writeable else values.copy()
 
 
-def _summed(values: Floats, skips: bool, averages: bool) -> Floats:
+def _summed(
+    values: Floats, skips: bool, *, squares: bool = False, averages: bool = False
+) -> tuple[Floats, Floats]:
+    """The result for each column, and the number of values in it."""
     values = for_kernel(values)
-    counts, results = np.zeros(values.shape[1]), np.empty(values.shape[1])
-    zero = zero_for(find_extremes(values, _PAIR_LIMIT))
-    _sum_columns(values, skips, averages, zero, new_cells(1), counts, results)
-    return results
+    for zero in (PAIR_ZERO, extended.ZERO):
+        counts, results = np.zeros(values.shape[1]), np.empty(values.shape[1])
+        if not _sum_columns(values, skips, squares, averages, zero, new_cells(1), counts, results):
+            break
+    return results, counts
 
 
 @kernel
 def _sum_columns(
     values: Floats,
     skips: bool,
+    squares: bool,
     averages: bool,
     zero: Number,
     cells: Floats,
     counts: Floats,
     results: Floats,
-) -> None:
+) -> bool:
+    """Returns whether a term was out of range for pairs."""
+    met_extreme = False
     for start in range(0, len(results), LANES):
         width = LANES if start + LANES < len(results) else len(results) - start
         for row in range(len(values)):
             for lane in range(width):
                 column = np.uint64(start + lane)
-                value = values[row, column]
-                is_skipped = skips & (value != value)
+                term = values[row, column]
+                term *= term if squares else 1.0
+                size, is_skipped = abs(term), skips & (term != term)
+                met_extreme |= (size > _PAIR_LIMIT) | ((size < 1 / _PAIR_LIMIT) & (size > 0.0))
                 counts[column] += not is_skipped
-                term = widen(0.0 if is_skipped else value, zero)
-                store(cells, 0, lane, add(load(cells, 0, lane, zero), term))
+                addend = widen(0.0 if is_skipped else term, zero)
+                store(cells, 0, lane, add(load(cells, 0, lane, zero), addend))
         for lane in range(width):
             divisor = widen(counts[start + lane] if averages else 1.0, zero)
             results[start + lane] = to_float(divide(load(cells, 0, lane, zero), divisor))
             store(cells, 0, lane, zero)
+    return met_extreme
 
 
 @kernel

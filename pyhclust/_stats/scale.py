@@ -5,14 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyhclust._arithmetic.sums import column_means, column_sums
+from pyhclust._arithmetic.sums import column_means, column_squares
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import Table, as_table, as_vector
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
-
-# The result, its squares and the check of their range.
-_BYTES_PER_VALUE = 27
 
 
 class Scaling(NamedTuple):
@@ -61,7 +58,7 @@ def scaling(x: Any, center: Any = True, scale: Any = True) -> Scaling:
 def _standardised(
     table: Table, center: Any, scale: Any
 ) -> tuple[Floats, Floats | None, Floats | None]:
-    memory.require(_BYTES_PER_VALUE * table.values.size, "scaling this table")
+    memory.require(table.values.nbytes, "scaling this table")
     values = np.array(table.values, order="C")
     with np.errstate(all="ignore"):
         centres = _means(values) if _is_true(center) else _given(center, "center", table)
@@ -78,10 +75,8 @@ def _means(values: Floats) -> Floats:
 
 
 def _root_mean_squares(values: Floats) -> Floats:
-    is_missing = np.isnan(values)
-    counts = len(values) - (is_missing.sum(axis=0) if np.count_nonzero(is_missing) else 0)
-    variances: Floats = column_sums(values * values, skip_missing=True) / np.maximum(1, counts - 1)
-    return np.sqrt(variances)
+    squares, counts = column_squares(values)
+    return np.sqrt(squares / np.maximum(1.0, counts - 1.0))
 
 
 def _is_true(given: Any) -> bool:
