@@ -64,5 +64,6 @@ with TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
         (scratch / "oldest", OLDEST_PYTHON, built_wheel(scratch).as_uri(), "lowest-direct"),
         (scratch / "newest", NEWEST_PYTHON, f"git+{CHECKOUT.as_uri()}", "highest"),
     ]
-    for check in [pool.submit(check_install, *install) for install in installs]:
-        check.result()
+    checks = [pool.submit(check_install, *install) for install in installs]
+    if faults := [check.exception() for check in checks if check.exception()]:
+        raise ExceptionGroup("an install does not work", faults)
