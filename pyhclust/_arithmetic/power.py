@@ -15,7 +15,7 @@ def power(base: Lanes, exponent: float, multiplies_small_powers: bool) -> Lanes:
         return base * base
     if exponent == 1.0:
         return base
-    if not (multiplies_small_powers and (exponent == 3.0 or exponent == 4.0)):  # noqa: SIM109
+    if not (multiplies_small_powers and (exponent == 3.0 or exponent == 4.0)):
         return math.pow(base, exponent)
     product = base * base * base if exponent == 3.0 else base * base * base * base
     is_large = abs(base) > _LARGEST_MULTIPLIED_BASE

@@ -23,6 +23,7 @@ def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> Dist
 
     As in R, only the lower triangle is read. Labels are the row names, or else the column names.
 
+    >>> import numpy as np
     >>> np.asarray(as_dist([[0, 1, 4], [1, 0, 2], [4, 2, 0]]))
     array([1., 4., 2.])
     """
