@@ -2,20 +2,69 @@
 
 from typing import Any
 
+from llvmlite import ir
 from numba import float64, int64
-from numba.extending import intrinsic
+from numba.core import cgutils
+
+from pyhclust._runtime.jit import intrinsic
+from pyhclust._runtime.lanes_type import DOUBLE, INT64, LANES, WIDTH, llvm_function, widened
+
+_FRACTION_BITS, _BIAS = 52, 1023
+_INTEGERS = ir.VectorType(INT64, WIDTH)
 
 
-def _fma(context: Any, a: Any, b: Any, c: Any) -> Any:
+@intrinsic
+def fma(context: Any, a: Any, b: Any, c: Any) -> Any:
     """`a * b + c`, rounded once. A CPU without the instruction gets the same bits from libm."""
+    is_wide = LANES in (a, b, c)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.fma(*arguments)
+        if is_wide:
+            arguments = widened(context, builder, signature.args, arguments, LANES)
+        return llvm_function("fma")(builder, *arguments)
 
-    return float64(float64, float64, float64), build
+    return LANES(a, b, c) if is_wide else float64(float64, float64, float64), build
 
 
-def _binade(context: Any, high: Any, low: Any) -> Any:
+@intrinsic
+def c_pow(context: Any, base: Any, exponent: Any) -> Any:
+    """The C library's `pow`. LLVM would turn `math.pow(x, 0.5)` into a root, with other bits."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(DOUBLE, [DOUBLE, DOUBLE])
+        function = cgutils.get_or_insert_function(builder.module, kind, "pow")
+        function.attributes.add("nobuiltin")
+        return builder.call(function, arguments)
+
+    return float64(float64, float64), build
+
+
+@intrinsic
+def exponent_of(context: Any, lanes: Any) -> Any:
+    """The whole part of the base-two logarithm of positive, normal numbers."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        field = builder.lshr(builder.bitcast(arguments[0], _INTEGERS), _INTEGERS(_FRACTION_BITS))
+        return builder.sitofp(builder.sub(field, _INTEGERS(_BIAS)), arguments[0].type)
+
+    return LANES(LANES), build
+
+
+@intrinsic
+def two_to_the(context: Any, lanes: Any) -> Any:
+    """For whole numbers from -1022 to 1023."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = arguments[0].type
+        field = builder.fadd(arguments[0], kind(2.0**_FRACTION_BITS + _BIAS))
+        shifted = builder.shl(builder.bitcast(field, _INTEGERS), _INTEGERS(_FRACTION_BITS))
+        return builder.bitcast(shifted, kind)
+
+    return LANES(LANES), build
+
+
+@intrinsic
+def binade(context: Any, high: Any, low: Any) -> Any:
     """The largest power of two up to `abs(high + low)`, where `high` is that sum rounded.
 
     It is the exponent field of `high`, after one step towards zero if the signs differ. So two
@@ -30,7 +79,3 @@ def _binade(context: Any, high: Any, low: Any) -> Any:
         return builder.bitcast(exponent, arguments[0].type)
 
     return float64(float64, float64), build
-
-
-fma = intrinsic(_fma)
-binade = intrinsic(_binade)

@@ -1,7 +1,6 @@
 """R's `^`."""
 
-import math
-
+from pyhclust._arithmetic.wide_pow import library_pow
 from pyhclust._runtime.jit import inline
 from pyhclust._runtime.lanes import Lanes, bits, where
 
@@ -15,8 +14,8 @@ def power(base: Lanes, exponent: float, multiplies_small_powers: bool) -> Lanes:
         return base * base
     if exponent == 1.0:
         return base
-    if not (multiplies_small_powers and (exponent == 3.0 or exponent == 4.0)):
-        return math.pow(base, exponent)
+    if not (multiplies_small_powers and exponent in (3.0, 4.0)):
+        return library_pow(base, exponent)
     product = base * base * base if exponent == 3.0 else base * base * base * base
     is_large = abs(base) > _LARGEST_MULTIPLIED_BASE
-    return where(is_large, math.pow(base, exponent), product) if bits(is_large) else product
+    return where(is_large, library_pow(base, exponent), product) if bits(is_large) else product

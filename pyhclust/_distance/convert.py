@@ -11,7 +11,7 @@ from pyhclust._distance.source import TAME, Source
 from pyhclust._distance.tabulate import new_vector, square
 from pyhclust._inputs.tables import as_table
 from pyhclust._runtime.arrays import Floats, frozen
-from pyhclust._runtime.jit import tight_kernel
+from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks
 
@@ -80,12 +80,17 @@ def require_dist(d: object, name: str = "d") -> Dist:
 # Each copy counts the values that are not tame, which saves `hclust` a pass over all of them.
 
 
+@inline
+def _is_wild(value: float) -> bool:
+    return (not abs(value) < TAME) | ((value == 0) & (math.copysign(1.0, value) < 0))
+
+
 @tight_kernel
 def _copy(vector: Floats, out: Floats) -> int:
     wild = 0
     for at in range(len(vector)):
         out[at] = vector[at]
-        wild += not abs(vector[at]) < TAME
+        wild += _is_wild(vector[at])
     return wild
 
 
@@ -99,5 +104,5 @@ def _copy_triangle(matrix: Floats, start: int, stop: int, out: Floats) -> int:
                 kept = pointer(out, row_start(n, column) - column - 1)
                 for row in range(max(top, column + 1), min(top + _BAND, n)):
                     kept[row] = matrix[row, column]
-                    wild += not abs(kept[row]) < TAME
+                    wild += _is_wild(kept[row])
     return wild

@@ -66,7 +66,7 @@ class Dist(NDArrayOperatorsMixin):
         return source.table if is_ready else frozen(condensed(source))
 
     def _with(self, source: Source | Floats, **changes: Any) -> "Dist":
-        kept = {"diag": self.diag, "upper": self.upper, "p": self.p}
+        kept: dict[str, Any] = {"diag": self.diag, "upper": self.upper, "p": self.p}
         return Dist(source, self.n, self.labels, self.method, **(kept | changes))
 
     def __len__(self) -> int:
@@ -103,11 +103,11 @@ class Dist(NDArrayOperatorsMixin):
         return ufunc is np.square or (ufunc is np.multiply and inputs[0] is inputs[1])
 
     # `d += 1` binds the name to a new Dist, as it does for a number.
-    __iadd__ = NDArrayOperatorsMixin.__add__  # type: ignore[assignment]
-    __isub__ = NDArrayOperatorsMixin.__sub__  # type: ignore[assignment]
-    __imul__ = NDArrayOperatorsMixin.__mul__  # type: ignore[assignment]
-    __itruediv__ = NDArrayOperatorsMixin.__truediv__  # type: ignore[assignment]
-    __ipow__ = NDArrayOperatorsMixin.__pow__  # type: ignore[assignment]
+    __iadd__ = NDArrayOperatorsMixin.__add__
+    __isub__ = NDArrayOperatorsMixin.__sub__
+    __imul__ = NDArrayOperatorsMixin.__mul__
+    __itruediv__ = NDArrayOperatorsMixin.__truediv__
+    __ipow__ = NDArrayOperatorsMixin.__pow__
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_vector"}

@@ -11,12 +11,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pyhclust._distance import routines
-from pyhclust._distance.condensed import row_starts
+from pyhclust._distance.condensed import row_origins
 from pyhclust._distance.metrics import Metric, metric_named
 from pyhclust._inputs.arguments import RVersion
 from pyhclust._runtime.arrays import Floats, frozen
 from pyhclust._runtime.jit import inline
-from pyhclust._runtime.lanes import WIDTH, aligned
 from pyhclust._runtime.routine import Pointer, call, pointer
 
 TAME = 1e30
@@ -45,14 +44,14 @@ class Source:
     metric: Metric | None
     rooted: bool = False
     squarings: int = 0
-    is_tame: bool = False  # Known to be finite and far from overflow, even when squared twice.
+    is_tame: bool = False  # Known to hold no -0.0, and nothing near overflow if squared twice.
     cost: float = 0.5  # Rough nanoseconds for one distance.
 
     @classmethod
     def of_points(cls, values: Floats, method: str, p: float | None, version: RVersion) -> Self:
         # With no column at all, every distance is missing.
         points = values.copy(order="C") if values.shape[1] else np.full((len(values), 1), np.nan)
-        reach = max(points.max(initial=0), -points.min(initial=0))
+        reach = float(max(points.max(initial=0), -points.min(initial=0)))
         metric = metric_named(method, version, all_finite=math.isfinite(reach))
         is_tame = reach < TAME and method != "canberra" and (p is None or 0.5 <= p <= 8)
         cost = 0.2 + points.shape[1] * _COST_OF_A_TERM.get(method, 0.04) * (1 + metric.skips)
@@ -62,12 +61,9 @@ class Source:
     @classmethod
     def stored(cls, vector: Floats, n: int, is_tame: bool = False) -> Self:
         """The caller gives up `vector`, which is in R's layout."""
-        numbers = np.arange(n)
         points = np.empty((n, 2))
-        points[:, 0], points[:, 1] = numbers, row_starts(n) - numbers - 1
-        return cls(
-            points, frozen(np.require(vector, np.float64, ["C", "A"])), None, is_tame=is_tame
-        )
+        points[:, 0], points[:, 1] = np.arange(n), row_origins(n)
+        return cls(points, frozen(np.ascontiguousarray(vector, np.float64)), None, is_tame=is_tame)
 
     @property
     def n(self) -> int:
@@ -106,17 +102,6 @@ class Source:
 
     def _reader(self, routine: int) -> Reader:
         return Reader(self.points, self.table, int(self.rooted), self.squarings, routine)
-
-
-def packed(points: Floats) -> Floats:
-    """Points as the columns of `measure_block`: point `j` is `[j // 16, :, j % 16]`."""
-    n, width = points.shape
-    whole, rest = divmod(n, WIDTH)
-    blocks = aligned(whole + 1, width, WIDTH)
-    by_point = blocks.transpose(0, 2, 1)
-    by_point[:whole] = points[: n - rest].reshape(whole, WIDTH, width)
-    by_point[whole, :rest], by_point[whole, rest:] = points[n - rest :], points[0]
-    return blocks
 
 
 @inline

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from pyhclust._distance.condensed import pair_count, row_starts
-from pyhclust._distance.source import Reader, Source, measure_block, packed
+from pyhclust._distance.condensed import pair_count, row_origins
+from pyhclust._distance.source import Reader, Source, measure_block
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import aligned, packed, padded
 from pyhclust._runtime.jit import tight_kernel
-from pyhclust._runtime.lanes import WIDTH, aligned, bits, first_lane, lane_numbers, load, padded
+from pyhclust._runtime.lanes import WIDTH, bits, first_lane, lane_numbers, load
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks
 
@@ -25,8 +26,8 @@ def new_vector(n: int) -> Floats:
 
 def condensed(source: Source) -> Floats:
     """R's vector, in a new array."""
-    out, numbers = new_vector(source.n), np.arange(source.n)
-    _tabulate(source, numbers + 1, row_starts(source.n) - numbers - 1, out, "dist")
+    out = new_vector(source.n)
+    _tabulate(source, np.arange(1, source.n + 1), row_origins(source.n), out, "dist")
     return out
 
 

@@ -4,11 +4,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pyhclust._distance.source import Reader, Source, packed
+from pyhclust._distance.source import Reader, Source
 from pyhclust._linkage.tie_rule import GONE
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import aligned, packed, padded
 from pyhclust._runtime.jit import helper, inline
-from pyhclust._runtime.lanes import WIDTH, aligned, padded
+from pyhclust._runtime.lanes import WIDTH
 from pyhclust._runtime.routine import Pointer
 
 

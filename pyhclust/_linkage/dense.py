@@ -24,8 +24,9 @@ from pyhclust._linkage.history import Replay, may_be_contested, settle
 from pyhclust._linkage.tie_rule import GONE, scan
 from pyhclust._linkage.tournament import Tournament, enter, winner, withdraw
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import aligned, row_stride
 from pyhclust._runtime.jit import helper, inline, tight_kernel
-from pyhclust._runtime.lanes import WIDTH, aligned, bits, first_lane, load, row_stride, store
+from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load, store
 from pyhclust._runtime.routine import Pointer, pointer
 from pyhclust._runtime.threads import STOP, in_blocks, watched
 
@@ -135,7 +136,7 @@ def _merge(
         clusters = _release(rows, _release(rows, clusters, absorbed), kept)
         merged = pointer(rows.cells, rows.start[clusters])
         rows.column[clusters], clusters = kept, clusters + 1
-        a, b = size[kept], size[absorbed]
+        d, a, b = x[absorbed], size[kept], size[absorbed]  # A zero has its own sign.
         for at in range(0, width, WIDTH):
             c = load(size, at)
             store(merged, at, merged_distance(forest.formula, load(x, at), load(y, at), d, a, b, c))

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyhclust._distance.condensed import pair_count
-from pyhclust._distance.source import Reader, Source, measure_block, packed
+from pyhclust._distance.source import Reader, Source, measure_block
 from pyhclust._distance.tabulate import TILE_COLUMNS, TILE_ROWS, new_tile
 from pyhclust._linkage.forest import Forest, Ground, distance_between
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import packed
 from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load
 from pyhclust._runtime.routine import Pointer, pointer

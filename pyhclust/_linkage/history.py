@@ -13,8 +13,8 @@ from pyhclust._linkage.forest import Forest, Ground, distance_after, distance_be
 from pyhclust._linkage.formulas import COMPLETE
 from pyhclust._linkage.tie_rule import GONE, must_scan, scan
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import padded
 from pyhclust._runtime.jit import helper, inline
-from pyhclust._runtime.lanes import padded
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import STOP
 

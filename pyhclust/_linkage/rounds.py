@@ -15,7 +15,7 @@ from pyhclust._linkage.forest import Forest, Ground
 from pyhclust._linkage.sparse import BYTES_PER_EDGE, merge_sparsely
 from pyhclust._linkage.sweep import contracted, near_roots
 from pyhclust._runtime import memory
-from pyhclust._runtime.lanes import row_stride
+from pyhclust._runtime.buffers import row_stride
 from pyhclust._runtime.progress import Progress
 
 _FEWEST_FOR_A_ROUND = 700

@@ -12,14 +12,15 @@ import numpy as np
 
 from pyhclust._distance.source import Reader, Source, measure_block
 from pyhclust._linkage.columns import Columns, compact, is_worth_compacting, put
-from pyhclust._linkage.forest import Forest, join
+from pyhclust._linkage.forest import Forest, Ground, distance_between, join, next_node
 from pyhclust._linkage.history import Replay, may_be_contested, remembered
 from pyhclust._linkage.spanning import SpanningTree, spanning_tree
 from pyhclust._linkage.tie_rule import GONE
 from pyhclust._linkage.tournament import Tournament, enter, winner, withdraw
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import aligned, padded
 from pyhclust._runtime.jit import helper, inline, tight_kernel
-from pyhclust._runtime.lanes import WIDTH, aligned, bits, first_lane, load, padded
+from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import STOP, watched
 
@@ -40,6 +41,7 @@ class _Runs(NamedTuple):
 
 def merge_single(forest: Forest, source: Source) -> None:
     n = source.n
+    origin = None if source.is_tame else Ground.of(source, forest, np.arange(n))
     tree = spanning_tree(source)
     # A step joins the run that starts at a position to the one that stops there.
     steps = np.argsort(tree.length[1:], kind="stable") + 1
@@ -56,6 +58,17 @@ def merge_single(forest: Forest, source: Source) -> None:
         n * n * source.cost,
         "hclust",
     )
+    if origin is not None:
+        watched(lambda: _sign_zeros(forest, origin), forest.pulse, n - 1, n * n, "")
+
+
+@tight_kernel
+def _sign_zeros(forest: Forest, origin: Ground) -> None:
+    """Of 0.0 and -0.0, the spanning tree may hold another than R's `min` keeps."""
+    for node in range(forest.n, next_node(forest)):
+        if forest.height[node] == 0:
+            u, v = forest.children[node, 0], forest.children[node, 1]
+            forest.height[node] = distance_between(forest, origin, u, v)[0]
 
 
 @inline

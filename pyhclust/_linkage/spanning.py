@@ -9,8 +9,9 @@ from pyhclust._distance.source import Reader, Source, measure_block
 from pyhclust._linkage.columns import Columns, compact, follow, is_worth_compacting, stop_measuring
 from pyhclust._linkage.tie_rule import GONE, scan
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import aligned, padded
 from pyhclust._runtime.jit import tight_kernel
-from pyhclust._runtime.lanes import WIDTH, aligned, bits, load, padded, store, where
+from pyhclust._runtime.lanes import WIDTH, bits, load, store, where
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import DONE, STOP, watched
 
@@ -26,11 +27,8 @@ class SpanningTree(NamedTuple):
 def spanning_tree(source: Source) -> SpanningTree:
     n, pulse = source.n, np.zeros(2, np.int64)
     tree = SpanningTree(np.zeros(n, np.int64), np.zeros(n, np.int64), np.zeros(n))
-    given = (
-        source.unfinished().blocks(),
-        Columns.of(source),
-        *aligned(3, padded(n), fill=math.inf),
-    )
+    row, gap, parent = aligned(3, padded(n), fill=math.inf)
+    given = (source.unfinished().blocks(), Columns.of(source), row, gap, parent)
     watched(lambda: _grow(*given, tree, pulse), pulse, n - 1, n * n * source.cost, "hclust")
     return tree._replace(length=source.finish(tree.length))
 

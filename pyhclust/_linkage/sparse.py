@@ -64,8 +64,8 @@ def merge_sparsely(
         np.empty(n, np.int64),
         np.zeros(n, np.int64),
     )
-    unset = np.full((2, n), -1)
-    clusters = _Clusters(nodes, forest.size[nodes], np.zeros(n), *unset, forest.places(nodes))
+    best, shared = np.full((2, n), -1)
+    clusters = _Clusters(nodes, forest.size[nodes], np.zeros(n), best, shared, forest.places(nodes))
     state = (graph, clusters, Tournament.for_places(n), origin, Replay.for_slots(forest.n))
 
     def work() -> None:
@@ -123,12 +123,14 @@ def _merge(
             credit -= graph.stop[owner] - graph.start[owner]
             continue
 
-        i, j = min(owner, other), max(owner, other)
+        i, j, d = min(owner, other), max(owner, other), graph.distance[edge]
         if _is_contested(forest, graph, clusters, i, j, d):
             u, v = clusters.node[i], clusters.node[j]
             j = clusters.of_slot[settle(forest, origin, replay, u, v, d)]
             if forest.pulse[STOP]:
                 return
+            if d == 0:  # The sign of a zero is the one thing in which equals differ.
+                d = distance_between(forest, ground, u, clusters.node[j])[0]
         visits = graph.stop[i] - graph.start[i] + graph.stop[j] - graph.start[j]
         if free + visits > len(graph.lists):
             return
@@ -217,7 +219,7 @@ def _merged_slack(
 ) -> float:
     """How much nearer than `limit` the merged cluster may be to one that has no edge to it."""
     a, b, x, y = clusters.size[i], clusters.size[j], clusters.slack[i], clusters.slack[j]
-    slack = max(x, y)
+    slack: float = max(x, y)
     if formula in (MEDIAN, CENTROID):
         slack = max(0.0, -merged_distance(formula, -x, -y, d, a, b, 0.0))
-    return slack + _ROUNDING * (abs(limit) + abs(d)) + _UNDERFLOW / min(1.0, a + b)
+    return slack + _ROUNDING * (abs(limit) + abs(d)) + _UNDERFLOW / min(1.0, float(a + b))

@@ -4,20 +4,18 @@ import math
 
 import numpy as np
 
-from pyhclust._distance.source import Reader, Source, measure_block, packed
+from pyhclust._distance.source import Reader, Source, measure_block
 from pyhclust._linkage.formulas import merged_distance
 from pyhclust._linkage.tie_rule import GONE, must_scan, scan
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import aligned, packed, padded, row_stride
 from pyhclust._runtime.jit import tight_kernel
 from pyhclust._runtime.lanes import (
     WIDTH,
-    aligned,
     bits,
     first_lane,
     lane_numbers,
     load,
-    padded,
-    row_stride,
     store,
     store_strided,
     where,
@@ -30,7 +28,7 @@ def merge_stepwise(source: Source, formula: int, members: Floats) -> tuple[Ints,
     matrix, state = aligned(padded(n), row_stride(n)), aligned(4, padded(n), fill=1)
     state[0, :n] = members
     slots, heights = np.empty((n - 1, 2), np.int64), np.full(n - 1, math.inf)
-    _merge(source.blocks(), packed(source.points), formula, matrix, *state, slots, heights)
+    _merge(source.blocks(), packed(source.points), formula, matrix, state, slots, heights)
     return slots, heights
 
 
@@ -40,14 +38,12 @@ def _merge(
     columns: Floats,
     formula: int,
     matrix: Floats,
-    size: Floats,
-    rank: Floats,
-    nearest: Floats,
-    gap: Floats,
+    state: Floats,
     slots: Ints,
     heights: Floats,
 ) -> None:
     n, stride = len(reader.points), matrix.shape[1]
+    size, rank, nearest, gap = state[0], state[1], state[2], state[3]
     measure_block(reader, 0, n, columns, 0, n, pointer(matrix, 0), stride)
     for slot in range(len(rank)):
         rank[slot] = -slot if slot < n else GONE
@@ -59,6 +55,7 @@ def _merge(
         if d == math.inf:
             return
         j = int(nearest[i])
+        d = matrix[i, j]  # The same number, but a zero has its own sign.
         d = matrix[i, j]  # The same number, with the right sign if it is zero.
         slots[step, 0], slots[step, 1], heights[step] = i, j, d
         rank[j] = GONE

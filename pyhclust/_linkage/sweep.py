@@ -14,24 +14,16 @@ from typing import NamedTuple
 import numpy as np
 
 from pyhclust._distance.condensed import row_start
-from pyhclust._distance.source import Reader, Source, measure_block, packed
+from pyhclust._distance.source import Reader, Source, measure_block
 from pyhclust._distance.tabulate import new_vector
 from pyhclust._linkage.edges import Edges, collect, list_near
 from pyhclust._linkage.forest import Forest, Ground, next_node
 from pyhclust._linkage.formulas import merged_distance
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import aligned, packed, padded, row_stride
 from pyhclust._runtime.jit import inline, kernel, tight_kernel
-from pyhclust._runtime.lanes import (
-    WIDTH,
-    aligned,
-    load,
-    load_strided,
-    padded,
-    row_stride,
-    store,
-    store_strided,
-)
+from pyhclust._runtime.lanes import WIDTH, load, load_strided, store, store_strided
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks
 

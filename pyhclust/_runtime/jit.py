@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-import numba
+import numba.extending
 
 from pyhclust._runtime.cache import KernelCache
 
@@ -34,6 +34,16 @@ def helper(function: _Function) -> _Function:
 def inline(function: _Function) -> _Function:
     """A `helper` that is always inlined, so that the loop around it can be vectorised."""
     return _compiled(function, **_INTERNAL, forceinline=True)
+
+
+def anywhere(function: _Function) -> _Function:
+    """A plain Python function that kernels may call too."""
+    return cast(_Function, numba.extending.register_jitable(forceinline=True)(function))
+
+
+def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """For kernels, a function made of the LLVM instructions that `definition` emits."""
+    return cast(Callable[..., Any], numba.extending.intrinsic(definition))
 
 
 def with_cache(compiled: _Function, function: Callable[..., Any]) -> _Function:

@@ -10,9 +10,8 @@ from typing import Any, TypeVar
 from llvmlite import ir
 from numba import types
 from numba.core.ccallback import CFunc
-from numba.extending import intrinsic
 
-from pyhclust._runtime.jit import TIGHT, with_cache
+from pyhclust._runtime.jit import TIGHT, intrinsic, with_cache
 from pyhclust._runtime.lanes import cell_address
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -23,7 +22,7 @@ POINTER, INTEGER, DOUBLE = types.CPointer(types.float64), types.int64, types.flo
 
 def address_of(function: Callable[..., float], *parameters: Any) -> int:
     """Compile `function`, which returns a double. Numba keeps machine code for good."""
-    compiled = with_cache(CFunc(function, (parameters, DOUBLE), {}, dict(TIGHT)), function)
+    compiled: Any = with_cache(CFunc(function, (parameters, DOUBLE), {}, dict(TIGHT)), function)
     compiled.compile()
     return int(compiled.address)
 

@@ -8,13 +8,14 @@ import pandas as pd
 
 from pyhclust._distance.convert import require_dist
 from pyhclust._distance.dist import Dist
-from pyhclust._distance.source import Reader, Source, measure_block, packed
+from pyhclust._distance.source import Reader, Source, measure_block
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_table
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import packed, padded
 from pyhclust._runtime.jit import tight_kernel
-from pyhclust._runtime.lanes import WIDTH, load, padded, store
+from pyhclust._runtime.lanes import WIDTH, load, store
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks
 from pyhclust._tree.summable import require_summable

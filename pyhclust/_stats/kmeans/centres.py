@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import packed
 from pyhclust._runtime.jit import helper, inline
-from pyhclust._runtime.lanes import WIDTH, lane_numbers, like, load, padded, store, where
+from pyhclust._runtime.lanes import WIDTH, lane_numbers, like, load, store, where
 
 
 class Points(NamedTuple):
@@ -34,12 +35,7 @@ class Fit(NamedTuple):
 
 
 def as_points(x: Floats) -> Points:
-    n, width = x.shape
-    whole, rest = divmod(n, WIDTH)
-    tiles = np.empty((padded(n) // WIDTH, width, WIDTH))
-    tiles[:whole] = x[: n - rest].reshape(whole, WIDTH, width).swapaxes(1, 2)
-    tiles[whole:, :, :rest], tiles[whole:, :, rest:] = x[n - rest :].T, 0
-    return Points(x, tiles)
+    return Points(x, packed(x))
 
 
 def start_at(first_centres: Floats, n: int) -> Fit:

@@ -1,0 +1,126 @@
+"""The C library's `pow` of sixteen numbers, with a call for only one in twenty.
+
+Where the power lies between e^-100 and e^100, glibc's and musl's `pow` err by less than 0.516 of a
+unit in the last place. So they return the nearest double whenever the true power is within 0.484
+of a unit of it. We compute the power in pairs of doubles, to 0.009 of a unit: the logarithm to
+2^-65, times an exponent of at most 16, and the exponential to 2^-60. If that lies within 0.475 of
+a unit of a double, that double is the answer. Otherwise `pow` is asked.
+"""
+
+import math
+from decimal import Decimal
+from typing import Any
+
+from numba.extending import overload
+
+from pyhclust._arithmetic.bits import c_pow, exponent_of, fma, two_to_the
+from pyhclust._runtime.jit import inline
+from pyhclust._runtime.lanes import (
+    WIDTH,
+    Lanes,
+    Mask,
+    bits,
+    first_lane,
+    lane,
+    lane_numbers,
+    like,
+    where,
+)
+from pyhclust._runtime.lanes_type import LANES
+
+Pair = tuple[Lanes, Lanes]  # A number, and a correction to its last bits.
+
+
+def _as_pair(number: Decimal) -> Pair:
+    return float(number), float(number - Decimal(float(number)))
+
+
+_LN2, _TWO_THIRDS, _SIXTH = map(_as_pair, (Decimal(2).ln(), Decimal(2) / 3, Decimal(1) / 6))
+_LOG_SERIES = tuple(2 / power for power in range(27, 3, -2))
+_EXP_SERIES = tuple(1 / math.factorial(power) for power in range(15, 3, -1))
+_ROOT2 = math.sqrt(2)
+_ROUNDER = 1.5 * 2.0**52
+_STRETCH = 0.5 / 0.475
+_LARGEST_BASE, _LARGEST_EXPONENT, _LARGEST_LOG = 1e43, 16.0, 100.0
+
+
+def library_pow(base: Lanes, exponent: float) -> Lanes:
+    """Kernels may call it on a number or on lanes."""
+    return c_pow(base, exponent)
+
+
+@overload(library_pow, jit_options={"error_model": "numpy"}, strict=False)  # type: ignore[untyped-decorator]
+def _choose_pow(base: Any, exponent: Any) -> Any:
+    return _wide_pow if base == LANES else library_pow
+
+
+def _wide_pow(base: Lanes, exponent: float) -> Lanes:
+    """For a positive `exponent`."""
+    is_safe = (base > 1 / _LARGEST_BASE) & (base < _LARGEST_BASE)
+    if exponent == 0.5:
+        nearest = math.sqrt(base)
+        rest, scale = fma(0.0 - nearest, nearest, base) / (2.0 * nearest), like(base, 1.0)
+    else:
+        log = _times(_log(base), (exponent, 0.0))
+        nearest, rest, scale = _exp(log)
+        is_safe = is_safe & (abs(log[0]) < _LARGEST_LOG) & (exponent <= _LARGEST_EXPONENT)
+    is_sure = is_safe & (nearest + rest * _STRETCH == nearest)
+    powers = where(is_sure, nearest * scale, 0.0)
+    return _asking_pow(powers, is_sure | (base == 0.0), base, exponent)
+
+
+@inline
+def _asking_pow(powers: Lanes, is_sure: Mask, base: Lanes, exponent: float) -> Lanes:
+    unsure = bits(is_sure) ^ (2**WIDTH - 1)
+    while unsure:
+        number, unsure = first_lane(unsure), unsure & (unsure - 1)
+        powers = where(lane_numbers() == number, c_pow(lane(base, number), exponent), powers)
+    return powers
+
+
+@inline
+def _log(x: Lanes) -> Pair:
+    """With x = 2^k (1 + f) and s = f / (2 + f), it is k ln 2 + 2s + 2s^3 / 3 + 2s^5 / 5 ..."""
+    k = exponent_of(x * _ROOT2)
+    f = x * two_to_the(0.0 - k) - 1.0
+    divisor = _plus((2.0, 0.0), (f, 0.0))
+    inverse = 1.0 / divisor[0]
+    head = f * inverse
+    s = head, (fma(0.0 - head, divisor[0], f) - head * divisor[1]) * inverse
+    square = _times(s, s)
+    series = _plus(_TWO_THIRDS, (square[0] * _polynomial(_LOG_SERIES, square[0]), 0.0))
+    return _plus(_times((k, 0.0), _LN2), _times(s, _plus((2.0, 0.0), _times(square, series))))
+
+
+@inline
+def _exp(t: Pair) -> tuple[Lanes, Lanes, Lanes]:
+    """The nearest double and the rest, and a power of two that both must be multiplied by."""
+    k = (t[0] * (1 / _LN2[0]) + _ROUNDER) - _ROUNDER
+    taken = _times((k, 0.0), _LN2)
+    r = _plus((t[0] - taken[0], 0.0), (t[1] - taken[1], 0.0))
+    series = _plus(_SIXTH, (r[0] * _polynomial(_EXP_SERIES, r[0]), 0.0))
+    for coefficient in (0.5, 1.0, 1.0):
+        series = _plus((coefficient, 0.0), _times(r, series))
+    nearest, rest = _plus((series[0], 0.0), (series[1], 0.0))
+    return nearest, rest, two_to_the(k)
+
+
+@inline
+def _polynomial(coefficients: tuple[float, ...], x: Lanes) -> Lanes:
+    """Highest power first. Two chains side by side take half the time of one."""
+    odd, even = like(x, coefficients[0]), like(x, coefficients[1])
+    for at in range(2, len(coefficients), 2):
+        odd, even = fma(odd, x * x, coefficients[at]), fma(even, x * x, coefficients[at + 1])
+    return fma(odd, x, even)
+
+
+@inline
+def _plus(larger: Pair, smaller: Pair) -> Pair:
+    head = larger[0] + smaller[0]
+    return head, ((larger[0] - head) + smaller[0]) + (larger[1] + smaller[1])
+
+
+@inline
+def _times(a: Pair, b: Pair) -> Pair:
+    head = a[0] * b[0]
+    return head, fma(a[0], b[1], fma(a[1], b[0], fma(a[0], b[0], 0.0 - head)))

@@ -1,0 +1,153 @@
+"""Every route through the engine, forced at small sizes, against live R."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pyhclust import as_dist, dist, hclust, options
+from pyhclust._linkage import plan, rounds, sweep
+from pyhclust._runtime import threads
+from tests.cases import KINDS, METRICS, distance_vectors, member_counts, members, table
+from tests.core.against_r import trees_of_distances, trees_of_points
+from tests.exact import assert_same_tree
+
+_LARGE = {(plan, "_MOST_FOR_STEPWISE"): 0}
+_ROUNDS = _LARGE | {
+    (rounds, "_FEWEST_FOR_A_ROUND"): 3,
+    (rounds, "_GOOD_ROUND"): 0.99,
+    (rounds, "_EDGES_PER_CLUSTER"): 3,
+    (rounds, "_VISITS_PER_CLUSTER"): 1e9,
+    (sweep, "_GROUP"): 20,
+}
+_THREADED = {(threads, "_WORTH_A_THREAD"): 0, (threads, "_WORTH_WATCHING"): 0}
+
+# The settings of each route, and the steps that it must then take. Single linkage takes the
+# spanning tree in all but the first.
+ROUTES = {
+    "stepwise": ({}, set()),
+    "rows": (_LARGE, {"merge_densely"}),
+    "rounds": (_ROUNDS, {"merge_sparsely", "contracted"}),
+    "rounds_then_rows": (
+        _ROUNDS | {(rounds, "_FEWEST_FOR_A_ROUND"): 100},
+        {"merge_sparsely", "contracted", "merge_densely"},
+    ),
+    "little_memory": (_ROUNDS | {(plan, "_MODEST_BUDGET"): 20_000}, {"near_roots", "contracted"}),
+    "rows_run_out": (_LARGE | {(plan, "_MODEST_BUDGET"): 6_000}, {"merge_densely", "near_roots"}),
+    "stored_first": (
+        _ROUNDS | {(plan, "_COST_WORTH_STORING"): 0, (plan, "_WORK_WORTH_STORING"): 0},
+        {"merge_sparsely", "contracted"},
+    ),
+}
+
+
+def force(patch, changes):
+    for (module, name), value in changes.items():
+        patch.setattr(module, name, value)
+
+
+@pytest.fixture(params=ROUTES)
+def route(request, monkeypatch):
+    changes, steps = ROUTES[request.param]
+    force(monkeypatch, changes)
+    return steps
+
+
+def test_each_route_takes_its_steps(route, monkeypatch):
+    taken = Counter()
+
+    def count(name):
+        step = getattr(rounds, name)
+        monkeypatch.setattr(rounds, name, lambda *given: taken.update([name]) or step(*given))
+
+    for name in ("merge_densely", "merge_sparsely", "contracted", "near_roots"):
+        count(name)
+    hclust(dist(table("one_decimal", 150, 3)), "average")
+    assert route <= set(taken)
+    assert bool(route) == bool(taken)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_tables(r, route, kind):
+    trees = trees_of_points(r, table(kind, 150, 3))
+    assert len(trees) == 8
+
+
+@pytest.mark.parametrize("kind", ["small_integers", "grid", "grid_of_tenths", "near_ties"])
+def test_ready_distances_with_members(r, route, kind):
+    d = dist(table(kind, 130, 2, seed=1), "manhattan")
+    trees_of_distances(r, as_dist(np.asarray(d)) ** 2, members(130))
+    trees_of_distances(r, d - 1.5)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_metrics(r, metric, monkeypatch):
+    force(monkeypatch, _ROUNDS)
+    assert trees_of_points(r, table("one_decimal", 120, 5) + 0.05, metric, p=3.0)
+
+
+@pytest.mark.parametrize("name", ["rows", "rounds"])
+@pytest.mark.parametrize("seed", range(12))
+def test_ties_that_history_decides(r, name, seed, monkeypatch):
+    """Few distinct values, some a bit apart: R often remembers a neighbour other than the first."""
+    force(monkeypatch, ROUTES[name][0])
+    rng = np.random.default_rng(seed)
+    for n in (12, 25, 60, 90):
+        levels = rng.integers(4, 4 + n // 2, n * (n - 1) // 2)
+        trees_of_distances(r, as_dist(levels))
+        bits = 2.0**-52 * rng.integers(0, 3, len(levels))
+        trees_of_distances(r, as_dist(np.where(levels < 6, 0.5, 1.7 + bits)))
+
+
+def test_zeros_keep_their_signs(r, route):
+    rng = np.random.default_rng(0)
+    for n, share in [(8, 0.9), (20, 0.5), (60, 0.1), (120, 0.02)]:
+        vector = rng.choice([0.0, -0.0], n * (n - 1) // 2)
+        apart = rng.random(len(vector)) > share
+        trees_of_distances(r, as_dist(np.where(apart, rng.integers(1, 99, len(vector)), vector)))
+
+
+@settings(max_examples=60)
+@given(vector=distance_vectors(max_rows=14), name=st.sampled_from(list(ROUTES)), data=st.data())
+def test_any_distances(r, vector, name, data):
+    d = as_dist(vector)
+    with pytest.MonkeyPatch.context() as patch:
+        force(patch, ROUTES[name][0])
+        trees_of_distances(r, d, data.draw(member_counts(d.n)))
+
+
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_threads(r, route, count, monkeypatch):
+    force(monkeypatch, _THREADED)
+    with options(threads=count):
+        assert trees_of_points(r, table("small_integers", 120, 4))
+
+
+@pytest.mark.parametrize("kind", ["one_decimal", "grid_of_tenths", "hub"])
+def test_default_settings_under_memory_budgets(r, kind):
+    x = table(kind, 1500, 3)
+    for method in ("single", "average", "ward.D2", "centroid"):
+        expected = r("hclust(dist(x), method)", x=x, method=method)
+        for budget in (2**30, 2**23, 2**21):
+            with options(memory=budget):
+                assert_same_tree(hclust(dist(x), method), expected)
+
+
+def test_overflow_is_an_error(route):
+    with pytest.raises(ValueError, match="1e\\+300"):
+        hclust(dist(table("gaussian", 150, 2), "manhattan") * 1e298, "ward.D", [1e12] * 150)
+
+
+@pytest.mark.live_r
+def test_generic_cpu_with_bounds_checks():
+    chosen = "history or (test_tables and (one_decimal or duplicates or missing or grid_of_tenths))"
+    subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen],
+        env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"},
+        check=True,
+    )
