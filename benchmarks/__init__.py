@@ -1,0 +1,1 @@
+"""pyhclust beside its peers and R. See docs/performance.md."""

@@ -1,0 +1,43 @@
+"""Time pyhclust beside its peers, and check each result against R as it is timed."""
+
+import argparse
+import warnings
+
+from benchmarks import analysis, report, small, trees
+from pyhclust import options
+
+SUITES = {
+    "points": trees.points,
+    "matrices": trees.matrices,
+    "distances": trees.distances,
+    "beyond-r": trees.beyond_r,
+    "largest-in-r": trees.largest_in_r,
+    "growth": trees.growth,
+    "warm-loop": small.warm_loop,
+    "process": small.process,
+    "analysis": analysis.beside_r,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"of {', '.join(SUITES)}; all by default")
+    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - set(SUITES):
+        parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+
+    options(progress=False)
+    warnings.simplefilter("ignore")  # k-means runs that stop early are still compared with R's.
+    rows = []
+    for name in arguments.suites or SUITES:
+        for row in SUITES[name]():
+            print(report.line(row), flush=True)
+            rows.append(row)
+    for group, members in report.grouped(rows).items():
+        print(f"{group}: {report.summary(members)}")
+    if arguments.write:
+        report.write(rows)
+
+
+main()

@@ -1,0 +1,134 @@
+"""Every other function beside R, on a small and a large input."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import pyhclust as ph
+from benchmarks.timing import Row, in_r, race
+from tests.cases import table
+from tests.exact import assert_same_bits
+
+
+def _beside_r(
+    case: str,
+    ours: Callable[[], Any],
+    code: str,
+    setup: str = "",
+    result: str = "value",
+    **values: Any,
+) -> Row:
+    r_seconds, expected = in_r(code, setup, result, **values)
+    row = race("Beside R", case, ours, {}, partial(assert_same_bits, expected=expected))
+    row.peers["R"] = r_seconds
+    return row
+
+
+def _with_gaps(x: Any, share: float) -> Any:
+    return np.where(np.random.default_rng(1).random(x.shape) < share, np.nan, x)
+
+
+def _shape(x: Any) -> str:
+    return " x ".join(f"{size:,}" for size in x.shape)
+
+
+def _scaled_tree(x: Any) -> Row:
+    return _beside_r(
+        f"scale, dist and hclust, {_shape(x)}" + (", 5% missing" if np.isnan(x).any() else ""),
+        lambda: ph.hclust(ph.dist(ph.scale(x))).height,
+        "hclust(dist(scale(x)))$height",
+        x=x,
+    )
+
+
+def _correlations(x: Any, use: str = "everything", method: str = "pearson") -> Row:
+    x = _with_gaps(x, 0.01) if use == "pairwise" else x
+    code = "cor(x, use = use, method = method)"
+    ours = partial(ph.cor, x, use=use, method=method)
+    case = f"cor, {method}, {_shape(x)}" + (", pairwise" if use == "pairwise" else "")
+    return _beside_r(case, ours, code, x=x, use=use, method=method)
+
+
+def _kmeans(x: Any, k: int, algorithm: str) -> Row:
+    return _beside_r(
+        f"kmeans, {algorithm}, {_shape(x)}, k = {k}",
+        lambda: ph.kmeans(x, k, 30, algorithm=algorithm, generator=ph.Generator(1)).centers,
+        "set.seed(1); kmeans(x, k, 30, algorithm = algorithm)$centers",
+        x=x,
+        k=k,
+        algorithm=algorithm,
+    )
+
+
+def _on_trees(n: int) -> Iterator[Row]:
+    x = table("clustered", n, 10)
+    d = ph.as_dist(np.asarray(ph.dist(x)))
+    tree, weights, counts = ph.hclust(d), x[:, 0], np.arange(1, 101)
+    clusters = ph.cutree(tree, 4)
+    cases: list[tuple[str, Callable[[], Any], str]] = [
+        ("cutree, one k", lambda: ph.cutree(tree, 4), "cutree(tree, 4)"),
+        ("cutree, 100 k", lambda: ph.cutree(tree, counts), "cutree(tree, 1:100)"),
+        ("cophenetic", lambda: ph.cophenetic(tree), "cophenetic(tree)"),
+        ("as_matrix", lambda: ph.as_matrix(d), "as.matrix(d)"),
+        (
+            "reorder",
+            lambda: ph.reorder(tree, weights).order,
+            "order.dendrogram(reorder(as.dendrogram(tree), x[, 1]))",
+        ),
+        ("rev", lambda: ph.rev(tree).order, "order.dendrogram(rev(as.dendrogram(tree)))"),
+        ("silhouette", lambda: ph.silhouette(clusters, d), "cluster::silhouette(clusters, d)"),
+    ]
+    for name, ours, code in cases:
+        yield _beside_r(f"{name}, {n:,} leaves", ours, code, x=x, d=d, tree=tree, clusters=clusters)
+
+
+def _diana(x: Any) -> Row:
+    code = "as.hclust(cluster::diana(x))$height"
+    return _beside_r(f"diana, {_shape(x)}", lambda: ph.diana(x).height, code, x=x)
+
+
+def _draws(n: int) -> Iterator[Row]:
+    for name in ("runif", "rnorm", "sample"):
+
+        def ours(name: str = name) -> Any:
+            return getattr(ph.Generator(1), name)(n)
+
+        yield _beside_r(f"set_seed and {name}, {n:,}", ours, f"set.seed(1); {name}(n)", n=n)
+
+
+def _files(x: Any, folder: Path) -> Iterator[Row]:
+    csv, rds = folder / "table.csv", folder / "table.rds"
+    in_r("write.csv(x, csv); saveRDS(as.data.frame(x), rds)", x=x, csv=csv, rds=rds)
+    for name, ours, code in [
+        ("read_csv", partial(ph.read_csv, csv, row_names=1), "read.csv(csv, row.names = 1)"),
+        ("read_rds", partial(ph.read_rds, rds), "readRDS(rds)"),
+    ]:
+        yield _beside_r(
+            f"{name}, {_shape(x)}", ours, code, "", "as.matrix(value)", csv=csv, rds=rds
+        )
+
+
+def beside_r() -> Iterator[Row]:
+    small, wide = table("one_decimal", 150, 4), table("gaussian", 64, 6_830)
+    for x in (small, wide, _with_gaps(wide, 0.05), _with_gaps(table("gaussian", 4_000, 30), 0.05)):
+        yield _scaled_tree(x)
+    for x in (small, table("gaussian", 100, 5_000), table("gaussian", 200_000, 10)):
+        yield _correlations(x)
+        yield _correlations(x, "pairwise")
+    yield _correlations(table("one_decimal", 100, 1_000), method="spearman")
+    yield _correlations(table("one_decimal", 100, 150), method="kendall")
+    yield _kmeans(small, 3, "Hartigan-Wong")
+    for algorithm in ("Hartigan-Wong", "Lloyd", "MacQueen"):
+        yield _kmeans(table("clustered", 50_000, 20), 10, algorithm)
+    yield from map(_diana, (small, table("clustered", 1_500, 10)))
+    for n in (150, 5_000):
+        yield from _on_trees(n)
+    for n in (100, 2_000_000):
+        yield from _draws(n)
+    with tempfile.TemporaryDirectory() as folder:
+        for x in (small, table("gaussian", 100_000, 10), table("gaussian", 20_000, 500)):
+            yield from _files(x.round(6), Path(folder))

@@ -1,0 +1,82 @@
+"""Time contenders side by side."""
+
+import time
+import tracemalloc
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyhclust.validation._session import shared_session
+
+Work = Callable[[], Any]
+
+_ROUNDS, _MOST_ROUNDS, _ENOUGH_SECONDS = 3, 200, 0.3
+_HOPELESS = 1.5  # A peer this much slower than the best, twice, is not timed again.
+_LONG_SECONDS = 20
+_TIMED_IN_R = """
+    {setup}
+    runs <- 0
+    start <- Sys.time()
+    repeat {{
+        value <- {{ {code} }}
+        runs <- runs + 1
+        seconds <- as.numeric(Sys.time() - start, units = "secs")
+        if (seconds > 0.3) break
+    }}
+    list(seconds = seconds / runs, value = {result})
+"""
+
+
+@dataclass
+class Row:
+    """`peers` compete for the ratio, and `others` are only shown. Times are in seconds."""
+
+    group: str
+    case: str
+    ours: float
+    peak_bytes: int | None
+    peers: dict[str, float]
+    others: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def ratio(self) -> float:
+        return min(self.peers.values()) / self.ours
+
+
+def race(
+    group: str, case: str, ours: Work, peers: Mapping[str, Work], check: Callable[[Any], object]
+) -> Row:
+    """The best of alternating runs. `check` gets our first result, and raises if it is wrong."""
+    check(ours())
+    tracemalloc.start()
+    ours()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    running = {"": ours, **peers}
+    best: dict[str, float] = {}
+    start, rounds = time.perf_counter(), 0
+    while rounds < _ROUNDS or (
+        rounds < _MOST_ROUNDS and time.perf_counter() - start < _ENOUGH_SECONDS
+    ):
+        rounds += 1
+        for name, work in list(running.items()):
+            best[name] = min(seconds(work), best.get(name, float("inf")))
+        fastest = min((best[name] for name in peers), default=0)
+        for name in list(running):
+            is_hopeless = name and rounds > 1 and best[name] > _HOPELESS * fastest
+            if is_hopeless or best[name] > _LONG_SECONDS:
+                del running[name]
+    return Row(group, case, best.pop(""), peak, best)
+
+
+def seconds(work: Work) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def in_r(code: str, setup: str = "", result: str = "value", **values: Any) -> tuple[float, Any]:
+    """The seconds that `code` takes in R, and `result`, an expression in its `value`."""
+    timed = shared_session()(_TIMED_IN_R.format(setup=setup, code=code, result=result), **values)
+    return float(timed["seconds"][0]), timed["value"]
