@@ -3,6 +3,8 @@
 # Answers are a list of double vectors with names such as "iris/raw/minkowski/3/average/height".
 # On disk they are one long data frame, since that is what pyreadr reads.
 
+source("r_reference/tree_or_null.R")
+
 LINKAGES <- c("ward.D", "single", "complete", "average", "mcquitty", "median", "centroid", "ward.D2")
 REFERENCE_FILE <- "fixtures/core/reference.rds"
 OWN_FILE <- sprintf("fixtures/core/r-%s.rds", getRversion()[, 1:2])
@@ -18,8 +20,8 @@ MEASURES <- rbind(
 under <- function(prefix, answers) setNames(answers, sprintf("%s/%s", prefix, names(answers)))
 
 tree_answers <- function(d, method) {
-  tree <- tryCatch(hclust(d, method), error = function(e) NULL)
-  if (is.null(tree)) return(list(merge = NA, height = NA, order = NA, clusters = NA))  # R stops.
+  tree <- tree_or_null(d, method)
+  if (is.null(tree)) return(list(merge = NA, height = NA, order = NA, clusters = NA))
   c(tree[c("merge", "height", "order")], list(clusters = cutree(tree, k = 4)))
 }
 

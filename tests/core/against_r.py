@@ -2,8 +2,8 @@
 
 import warnings
 from contextlib import contextmanager
+from pathlib import Path
 
-import numpy as np
 import pytest
 
 from pyhclust import cutree, dist, hclust
@@ -11,9 +11,10 @@ from pyhclust.validation._session import RError
 from tests.cases import LINKAGES
 from tests.exact import assert_same_bits, assert_same_tree
 
-_ALL_TREES = """
-    tree <- function(method) tryCatch(hclust(d, method, members), error = function(e) NULL)
-    sapply(linkages, tree, simplify = FALSE)
+_TREE_OR_NULL = (Path(__file__).parents[2] / "r_reference" / "tree_or_null.R").read_text()
+_ALL_TREES = f"""
+    {_TREE_OR_NULL}
+    sapply(linkages, tree_or_null, d = d, members = members, simplify = FALSE)
 """
 
 
@@ -27,18 +28,13 @@ def naming(case):
         raise
 
 
-def is_too_large(d, method):
-    """R's answer is nonsense once a distance reaches 1e300, and there we raise."""
-    with np.errstate(over="ignore"):
-        return np.max(np.asarray(d) ** (2 if method == "ward.D2" else 1)) >= 1e300
-
-
 def check_dist(r, x, metric, p=2.0):
     expected = r("c(dist(x, metric, p = p))", x=x, metric=metric, p=p)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         assert_same_bits(dist(x, metric, p=p, r_version=r.version), expected)
     assert bool(caught) == bool(r.warnings), (caught, r.warnings)
+    return expected
 
 
 def trees_of_points(r, x, metric="euclidean", p=2.0, members=None):
@@ -60,10 +56,10 @@ def _checked(d, members, expected):
             try:
                 trees[method] = hclust(d, method, members)
             except ValueError:
-                if expected[method] is not None and not is_too_large(d, method):
+                if expected[method] is not None:
                     raise
             else:
-                assert expected[method] is not None, "R stops, and we did not"
+                assert expected[method] is not None, "R has no answer, and we gave one"
                 assert_same_tree(trees[method], expected[method])
     return trees
 

@@ -9,7 +9,6 @@ import pytest
 
 from pyhclust import cutree, dist, hclust, scale
 from tests.cases import LINKAGES
-from tests.core.against_r import is_too_large
 from tests.exact import assert_same_bits
 
 FOLDER = Path(__file__).parents[2] / "fixtures" / "core"
@@ -44,7 +43,7 @@ def assert_as_recorded(table, recorded, r_version):
 
 
 def assert_tree_as_recorded(d, method, recorded, case):
-    if np.isnan(recorded[f"{case}/height"]).all() or is_too_large(d, method):
+    if np.isnan(recorded[f"{case}/height"]).all():
         with pytest.raises(ValueError, match="distance"):
             hclust(d, method)
         return

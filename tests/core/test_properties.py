@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pyhclust import as_dist, as_matrix, dist, hclust, scale
@@ -32,7 +32,9 @@ def test_scale(r, x, center, spread):
 @pytest.mark.parametrize("metric", cases.METRICS)
 @given(x=cases.tables(), p=POWERS)
 def test_distances_and_trees(r, metric, x, p):
-    check_dist(r, x, metric, p)
+    largest = check_dist(r, x, metric, p).max()
+    # From just below R's limit, Ward's distances can grow past it, and R can then crash.
+    assume(not (1e298 < largest < 1e300 or 1e149 < largest < 1e150))
     trees_of_points(r, x, metric, p)
 
 
