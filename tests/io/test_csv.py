@@ -193,7 +193,7 @@ def test_a_doubt_is_named_and_an_option_settles_it(content, message, settled, la
         ("a,b\n\nn/a,n/a\n\n1,2\n\n3,4\n", "'n/a'"),
         ("a;b\n1,5;2,5\n3;4.5\n", "decimal mark was taken to be ','"),
         ("a,b\n" + "1,2\n" * 200_000 + "4o,2\n", "line 200002 has '4o' in column 'a'"),
-        (gzip.compress(CLEAN.encode())[:-12], "damaged or cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or cut short"),
         (CLEAN.encode("utf-16")[:-1], "not text in utf-16"),
         (bytes(range(256)), "not text"),
     ],
@@ -240,7 +240,7 @@ def test_damage_gives_a_table_or_a_value_error():
         ("COLUMNS", b"a," * 2000),
         ("CELLS", b"a,b\n" + b"1,2\n" * 600),
         ("CHARACTERS", b"a,b\n" + b"1,2\n" * 600),
-        ("EXPANDED_CHARACTERS", gzip.compress(b"a\n" + (b"0" * 999 + b"\n") * 2000)),
+        ("EXPANDED_CHARACTERS", gzip.compress(b"a\n" + (b"0" * 999 + b"\n") * 2000, mtime=0)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
