@@ -45,7 +45,7 @@ def stop_measuring(columns: Columns, reader: Reader, column: int) -> None:
 @inline
 def is_worth_compacting(wasted: int, width: int, arrays: int) -> bool:
     """Whether the empty cells read since the last time have cost as much as moving `arrays`."""
-    return wasted > 2 * width * (arrays + 4)
+    return wasted > width * (arrays + 4) // 2
 
 
 @helper

@@ -4,6 +4,7 @@ from pyhclust._runtime.jit import inline
 from pyhclust._runtime.lanes import Lanes
 
 WARD, SINGLE, COMPLETE, AVERAGE, MCQUITTY, MEDIAN, CENTROID = range(7)
+INVERTING = (MEDIAN, CENTROID)  # A merged cluster may be nearer to a third than both parts were.
 FORMULAS = {
     "ward.D": WARD,
     "single": SINGLE,

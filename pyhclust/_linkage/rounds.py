@@ -12,6 +12,7 @@ from pyhclust._distance.source import Source
 from pyhclust._linkage.dense import merge_densely
 from pyhclust._linkage.edges import Edges, choose_limit, near_points
 from pyhclust._linkage.forest import Forest, Ground
+from pyhclust._linkage.formulas import INVERTING
 from pyhclust._linkage.sparse import BYTES_PER_EDGE, merge_sparsely
 from pyhclust._linkage.sweep import contracted, near_roots
 from pyhclust._runtime import memory
@@ -19,9 +20,13 @@ from pyhclust._runtime.buffers import row_stride
 from pyhclust._runtime.progress import Progress
 
 _FEWEST_FOR_A_ROUND = 700
-_GOOD_ROUND = 0.75  # The most that it leaves of the clusters that it started with.
-_EDGES_PER_CLUSTER, _EDGES_PER_PAIR = 8, 1 / 300
-_VISITS_PER_CLUSTER = 0.3  # Above this, a merge from whole rows would be quicker.
+# Shares of the clusters that are left. After a useful round comes another, and below a good
+# share the matrix is worth storing. Methods whose heights go down tend to end in one long chain,
+# which whole rows take best from the start, so their rounds must gain more.
+_USEFUL_ROUND, _GOOD_ROUND, _GOOD_INVERTING_ROUND = 0.88, 0.75, 0.6
+_EDGES_PER_CLUSTER, _EDGES_PER_PAIR = 5, 1 / 300
+_LAST_RESORT_ROUND = 0.99
+_PATIENCE = 64
 
 
 class Rounds:
@@ -29,6 +34,9 @@ class Rounds:
 
     def __init__(self, forest: Forest, source: Source, budget: float) -> None:
         self._forest, self._budget = forest, budget
+        self._useful, self._good = _USEFUL_ROUND, _GOOD_ROUND
+        if forest.formula in INVERTING:
+            self._useful = self._good = _GOOD_INVERTING_ROUND
         self._stand_on(source, stored_bytes=0)
         self._origin = self._ground
 
@@ -36,7 +44,7 @@ class Rounds:
         self._source, self._nodes = source, self._forest.roots()
         self._ground = Ground.of(source, self._forest, self._nodes)
         self._spare = self._budget - stored_bytes
-        self._rows_ran_out = False
+        self._rows_tried = 0
 
     @property
     def _left(self) -> int:
@@ -44,47 +52,47 @@ class Rounds:
 
     @property
     def _has_shrunk(self) -> bool:
-        return self._left <= _GOOD_ROUND * self._source.n
+        return self._left <= self._good * self._source.n
 
     def merge_all(self) -> None:
         """It stops short only if distances overflow."""
         with Progress("hclust", self._forest.n - 1) as progress:
-            while self._left > 1 and self._advance():
+            while self._left > 1:
                 progress.report(self._forest.merges)
+                if self._has_shrunk and (size := 8 * pair_count(self._left)) <= self._spare:
+                    smaller = contracted(self._forest, self._source, self._ground, self._nodes)
+                    self._stand_on(smaller, size)
+                if not self._round_is_useful() and not self._rows_run_out():
+                    return
 
-    def _advance(self) -> bool:
-        if self._has_shrunk and (size := 8 * pair_count(self._left)) <= self._spare:
-            self._stand_on(contracted(self._forest, self._source, self._ground, self._nodes), size)
+    def _round_is_useful(self) -> bool:
         before = self._left
-        if self._has_shrunk or self._rows_ran_out:
-            # Neither a matrix nor the rows fit, so near pairs are the way on, at any price.
-            self._merge_near_pairs(allowance=math.inf)
-            if self._left < before:
-                return True
-            if self._merge_rows(0.9 * memory.available()):
-                memory.refuse(
-                    8 * pair_count(self._source.n), f"a tree of {self._forest.n:,} leaves"
-                )
-            return False
+        if self._has_shrunk or self._rows_tried:
+            # Memory is short and rows would start all over, so a round is worth more effort.
+            self._merge_near_pairs(patience=before // 8)
+            share = _USEFUL_ROUND if self._rows_tried < 2 else _LAST_RESORT_ROUND
+            return self._left < share * before
         if before >= _FEWEST_FOR_A_ROUND:
-            self._merge_near_pairs(allowance=_VISITS_PER_CLUSTER * before)
-        if not self._has_shrunk:
-            self._rows_ran_out = self._merge_rows(self._spare)
-            return self._rows_ran_out
-        return True
+            self._merge_near_pairs(patience=_PATIENCE)
+        return self._has_shrunk or self._left <= self._useful * before
 
-    def _merge_rows(self, budget: float) -> bool:
-        """Start again from the source, and say whether the rows that fit `budget` were too few."""
-        n = self._source.n
-        self._forest.rewind(self._ground.first_node)
+    def _rows_run_out(self) -> bool:
+        """Start again from the source: first within the budget, and then with all memory."""
+        n, self._rows_tried = self._source.n, self._rows_tried + 1
+        if self._rows_tried > 2:
+            memory.refuse(8 * pair_count(n), f"a tree of {self._forest.n:,} leaves")
+        budget = self._spare if self._rows_tried == 1 else 0.9 * memory.available()
         capacity = min(max(2, int(budget / (8 * row_stride(n)))), n // 2 + 1)
+        self._forest.rewind(self._ground.first_node)
         return merge_densely(self._forest, self._origin, self._source, self._nodes, capacity)
 
-    def _merge_near_pairs(self, allowance: float) -> None:
+    def _merge_near_pairs(self, patience: int) -> None:
         wanted = _EDGES_PER_CLUSTER * self._left + _EDGES_PER_PAIR * pair_count(self._left)
         wanted = min(wanted, max(self._left, self._budget / 4 / BYTES_PER_EDGE))
         if found := self._near_pairs(math.ceil(wanted)):
-            merge_sparsely(self._forest, self._origin, self._ground, *found, allowance)
+            merge_sparsely(
+                self._forest, self._origin, self._ground, *found, max(patience, _PATIENCE)
+            )
 
     def _near_pairs(self, wanted: int) -> tuple[Edges, float] | None:
         """About `wanted` edges, and a distance that every other pair reaches."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from pyhclust._linkage.edges import Edges
 from pyhclust._linkage.forest import Forest, Ground, distance_between, join
-from pyhclust._linkage.formulas import CENTROID, MEDIAN, merged_distance
+from pyhclust._linkage.formulas import INVERTING, merged_distance
 from pyhclust._linkage.history import Replay, may_be_contested, settle
 from pyhclust._linkage.tournament import Tournament, enter, winner, withdraw
 from pyhclust._runtime.arrays import Bools, Floats, Ints
@@ -23,7 +23,8 @@ from pyhclust._runtime.threads import STOP, watched
 _ROUNDING, _UNDERFLOW = 2.0**-46, 2.0**-1000
 _LISTS_PER_EDGE = 16
 BYTES_PER_EDGE = 24 + 4 * _LISTS_PER_EDGE
-_COST_OF_A_PAIR = 4  # Reading one for `distance_between`, in visits to an edge.
+# In visits to an edge: a pair that `distance_between` reads, and one column of a whole row.
+_COST_OF_A_PAIR, _COST_OF_A_COLUMN = 4, 0.3
 
 
 class _Graph(NamedTuple):
@@ -47,11 +48,11 @@ class _Clusters(NamedTuple):
 
 
 def merge_sparsely(
-    forest: Forest, origin: Ground, ground: Ground, edges: Edges, limit: float, allowance: float
+    forest: Forest, origin: Ground, ground: Ground, edges: Edges, limit: float, patience: int
 ) -> None:
     """Merge the forest's roots, given all `edges` between them that are shorter than `limit`.
 
-    It gives up early where a merge takes more than `allowance` visits to edges.
+    It gives up early once it has fallen behind whole rows by the cost of `patience` merges.
     """
     nodes, count = forest.roots(), len(edges.distance)
     n = len(nodes)
@@ -70,7 +71,7 @@ def merge_sparsely(
 
     def work() -> None:
         _list_edges(graph, edges.ends)
-        _merge(forest, ground, limit, allowance, *state)
+        _merge(forest, ground, limit, patience, *state)
 
     watched(work, forest.pulse, forest.n - 1, 100 * count + 3000 * n, "hclust")
 
@@ -95,7 +96,7 @@ def _merge(
     forest: Forest,
     ground: Ground,
     limit: float,
-    allowance: float,
+    patience: int,
     graph: _Graph,
     clusters: _Clusters,
     tournament: Tournament,
@@ -105,7 +106,8 @@ def _merge(
     for cluster in range(len(clusters.node)):
         _enter_nearest(tournament, graph, clusters, cluster)
     free, most_slack = 2 * len(graph.distance), 0.0
-    credit = most_credit = 64 * allowance
+    allowance = _COST_OF_A_COLUMN * len(clusters.node)
+    credit = most_credit = patience * allowance
     while credit > 0 and not forest.pulse[STOP]:
         d, owner, other = winner(tournament)
         if not d < limit - most_slack - most_slack:
@@ -220,6 +222,6 @@ def _merged_slack(
     """How much nearer than `limit` the merged cluster may be to one that has no edge to it."""
     a, b, x, y = clusters.size[i], clusters.size[j], clusters.slack[i], clusters.slack[j]
     slack: float = max(x, y)
-    if formula in (MEDIAN, CENTROID):
+    if formula in INVERTING:
         slack = max(0.0, -merged_distance(formula, -x, -y, d, a, b, 0.0))
     return slack + _ROUNDING * (abs(limit) + abs(d)) + _UNDERFLOW / min(1.0, float(a + b))

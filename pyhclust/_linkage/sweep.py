@@ -27,7 +27,7 @@ from pyhclust._runtime.lanes import WIDTH, load, load_strided, store, store_stri
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks
 
-_GROUP = 64
+_GROUP = 128
 _NEVER = 2**62
 
 

@@ -21,8 +21,9 @@ _LARGE = {(plan, "_MOST_FOR_STEPWISE"): 0}
 _ROUNDS = _LARGE | {
     (rounds, "_FEWEST_FOR_A_ROUND"): 3,
     (rounds, "_GOOD_ROUND"): 0.99,
+    (rounds, "_GOOD_INVERTING_ROUND"): 0.99,
     (rounds, "_EDGES_PER_CLUSTER"): 3,
-    (rounds, "_VISITS_PER_CLUSTER"): 1e9,
+    (rounds, "_PATIENCE"): 10**9,
     (sweep, "_GROUP"): 20,
 }
 _THREADED = {(threads, "_WORTH_A_THREAD"): 0, (threads, "_WORTH_WATCHING"): 0}
