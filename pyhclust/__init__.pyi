@@ -1,3 +1,4 @@
+from . import base as base
 from ._distance.convert import as_dist as as_dist
 from ._distance.convert import as_matrix as as_matrix
 from ._distance.dist import Dist as Dist
