@@ -19,7 +19,7 @@ try:
     from sklearn.utils.validation import validate_data
 except ImportError as error:
     raise ImportError(
-        "pyhclust.sklearn needs scikit-learn 1.6 or later: pip install 'pyhclust[sklearn]'"
+        "pyhclust.sklearn needs scikit-learn 1.6 or later: pip install -U scikit-learn"
     ) from error
 
 __all__ = ["HierarchicalClustering"]

@@ -45,7 +45,7 @@ def assert_matches_r(
     pyhclust follows the version of the R that runs, unless `r_version` names another.
 
     `AssertionError` explains the first stage that differs, or in which only one side stops. If
-    both stop, the input is bad and the error is `ValueError`.
+    both stop, or `hclust` refuses the distances, the input is bad and the error is `ValueError`.
 
     >>> assert_matches_r([[4, 2], [0, 2], [2, 3], [3, 2], [2, 2]], "average", scale=True, k=2)
     """
@@ -84,6 +84,13 @@ class StageCheck:
         tree = self._hclust(d, method, members)
         if k is not None or h is not None:
             self._cutree(tree, k, h)
+
+    def in_r(self, stage: str, code: str, /, **values: Any) -> Any:
+        """R's result for a stage that pyhclust has got through."""
+        try:
+            return self.r(code, **values)
+        except RError as stop:
+            raise self.failure(stage, f"pyhclust goes on, but R stops: {stop}") from None
 
     def table(self, stage: str, ours: Any, theirs: Any, labels: Labels, columns: Labels) -> None:
         def place(at: int) -> str:
@@ -133,9 +140,10 @@ class StageCheck:
         return measure()  # Not yet written out, as `hclust` meets it in a user's own code.
 
     def _hclust(self, d: Dist, method: str, members: Any) -> Hclust:
+        # What pyhclust refuses never reaches R, which distances of 1e300 can crash.
+        tree = hclust(d, method, members)
         sizes = None if members is None else as_vector(members, "members")
-        code, values = "hclust(d, method, sizes)", {"d": d, "method": method, "sizes": sizes}
-        tree, theirs = self._both("hclust", lambda: hclust(d, method, members), code, **values)
+        theirs = self.in_r("hclust", "hclust(d, method, sizes)", d=d, method=method, sizes=sizes)
         report = compare(tree, theirs, d, names=("pyhclust", "R"))
         if not report.identical:
             raise self.failure("hclust", report.explanation)
@@ -163,10 +171,7 @@ class StageCheck:
             except RError as stop:
                 raise ValueError(f"{error}. R stops at {stage} too: {stop}") from None
             raise self.failure(stage, f"R goes on, but pyhclust stops: {error}") from None
-        try:
-            return result, self.r(code, **values)
-        except RError as stop:
-            raise self.failure(stage, f"pyhclust goes on, but R stops: {stop}") from None
+        return result, self.in_r(stage, code, **values)
 
     def _numbers(
         self, stage: str, what: str, ours: Any, theirs: Any, place: Callable[[int], str]

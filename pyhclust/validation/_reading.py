@@ -13,7 +13,6 @@ from pyhclust._io.reading import Dialect, Reading, Selection
 from pyhclust._io.source import Source
 from pyhclust._io.table.lines import Lines
 from pyhclust.validation._live import StageCheck
-from pyhclust.validation._session import RError, RSession
 
 # The two steps of read.csv, taken apart so that labels such as 007 stay text.
 _READ_TEXT = """
@@ -51,15 +50,12 @@ x
 def check_reading(check: StageCheck, path: Path, source: Source, reading: Reading) -> None:
     """R is told the file's layout, and finds the cells and their values by itself."""
     ours = source.data
-    try:
-        if source.dialect is not None and source.selection is not None:
-            theirs, labels = _read_text(check.r, path, source.dialect, source.selection, reading)
-        else:
-            columns = None if isinstance(ours, Dist) else ours.columns.tolist()
-            theirs = check.r(_READ_RDS, path=path, columns=columns, nrows=reading.nrows)
-            labels = None
-    except RError as stop:
-        raise check.failure("read", f"pyhclust goes on, but R stops: {stop}") from None
+    if source.dialect is not None and source.selection is not None:
+        theirs, labels = _read_text(check, path, source.dialect, source.selection, reading)
+    else:
+        columns = None if isinstance(ours, Dist) else ours.columns.tolist()
+        theirs = check.in_r("read", _READ_RDS, path=path, columns=columns, nrows=reading.nrows)
+        labels = None
 
     if isinstance(ours, Dist):
         if theirs.shape == (ours.n, ours.n):
@@ -72,11 +68,12 @@ def check_reading(check: StageCheck, path: Path, source: Source, reading: Readin
 
 
 def _read_text(
-    r: RSession, path: Path, dialect: Dialect, selection: Selection, reading: Reading
+    check: StageCheck, path: Path, dialect: Dialect, selection: Selection, reading: Reading
 ) -> Any:
     with path.open("rb") as file:
         lines = [line for number, line in Lines(file, reading) if number > dialect.skip]
-    return r(
+    return check.in_r(
+        "read",
         _READ_TEXT,
         lines=pd.Index(lines, dtype=object),
         sep=dialect.sep,

@@ -20,8 +20,8 @@ from typing import Any
 from pyhclust.validation._values import Node, from_node, to_node
 
 _HOW_TO_INSTALL = (
-    'Install R (https://www.r-project.org) and then run: pip install "pyhclust[r]". Or get both '
-    "at once: conda install -c conda-forge r-base rpy2"
+    "Install R (https://www.r-project.org) and then run: pip install rpy2. Or get both at once: "
+    "conda install -c conda-forge r-base rpy2"
 )
 
 

@@ -67,10 +67,19 @@ def test_reports_the_first_stage_that_differs(monkeypatch, name, fault, message)
 
 
 def test_bad_input_is_no_agreement():
-    with pytest.raises(ValueError, match="R stops at hclust too"):
+    with pytest.raises(ValueError, match="between rows 1 and 2 is missing"):
         assert_matches_r([[1, None], [None, 2], [3, 4]])
     with pytest.raises(ValueError, match="R stops at cutree too"):
         assert_matches_r(X, k=0)
+
+
+@pytest.mark.parametrize(
+    ("method", "far"), [("single", 1e300), ("ward.D2", 1e151), ("ward.D", 9e299)]
+)
+def test_distances_that_can_crash_r_never_reach_it(method, far):
+    d = pyhclust.as_dist([1, far, far, far, far, 1])
+    with pytest.raises(ValueError, match=r"1e\+300"):
+        _live.StageCheck(r=None).analysis(d, method, "euclidean", False, None, None, p=2)
 
 
 def test_stopping_alone_is_a_difference(monkeypatch):

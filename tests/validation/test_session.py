@@ -122,7 +122,7 @@ def test_a_session_outlives_ctrl_c_and_the_end_of_r():
 
 def test_says_what_to_install_without_rpy2(monkeypatch):
     monkeypatch.setitem(sys.modules, "rpy2", None)
-    with pytest.raises(ImportError, match=r'needs rpy2.*pip install "pyhclust\[r\]"'):
+    with pytest.raises(ImportError, match=r"needs rpy2.*pip install rpy2"):
         RSession()
 
 
