@@ -38,7 +38,6 @@ def regenerate_fixtures() -> None:
         rscript(pins.REFERENCE, script)
     rscript(pins.REFERENCE, "conformance.R", "pyhclust/validation")
     rscript(pins.WITH_NCI60, "nci60.R")
-    rscript(pins.REFERENCE, "conformance.R", "pyhclust/validation")
     for version in pins.DIFFERING_VERSIONS:
         rscript(pins.VERSIONS[version], "record.R", "differences")
 

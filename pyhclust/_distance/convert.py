@@ -65,7 +65,9 @@ def as_matrix(d: Dist) -> Any:
            [4., 2., 0.]])
     """
     matrix = square(require_dist(d)._source)
-    return matrix if d.labels is None else pd.DataFrame(matrix, d.labels, d.labels, copy=False)
+    if d.labels is None:
+        return matrix
+    return pd.DataFrame(matrix, d.labels.copy(), d.labels.copy(), copy=False)
 
 
 def require_dist(d: object, name: str = "d") -> Dist:
