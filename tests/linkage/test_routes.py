@@ -92,17 +92,32 @@ def test_metrics(r, metric, monkeypatch):
     assert trees_of_points(r, table("one_decimal", 120, 5) + 0.05, metric, p=3.0)
 
 
-@pytest.mark.parametrize("name", ["rows", "rounds"])
-@pytest.mark.parametrize("seed", range(12))
-def test_ties_that_history_decides(r, name, seed, monkeypatch):
-    """Few distinct values, some a bit apart: R often remembers a neighbour other than the first."""
-    force(monkeypatch, ROUTES[name][0])
-    rng = np.random.default_rng(seed)
-    for n in (12, 25, 60, 90):
-        levels = rng.integers(4, 4 + n // 2, n * (n - 1) // 2)
-        trees_of_distances(r, as_dist(levels))
-        bits = 2.0**-52 * rng.integers(0, 3, len(levels))
-        trees_of_distances(r, as_dist(np.where(levels < 6, 0.5, 1.7 + bits)))
+def in_groups(rng, values, size, count):
+    """Groups of `size` whose own distances are drawn from `values`, shuffled and far apart."""
+    n = size * count
+    group = rng.permutation(n) % count
+    far = rng.integers(100, 200, (n, n))
+    return as_dist(np.where(group == group[:, None], rng.choice(values, (n, n)), far))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "values",
+    [[2, 4, 5, 5, 6, 6], [4, 4, 5, 6, 7, 8], [0.5, *(1.7 + 2.0**-52 * np.array([0, 0, 1, 1]))]],
+    ids=["median", "centroid", "rounding"],
+)
+def test_ties_that_history_decides(r, route, values, seed):
+    """A merge often brings a cluster exactly as near as the one that R remembers."""
+    trees_of_distances(r, in_groups(np.random.default_rng(seed), values, 7, 40))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_pairs_that_round_to_below_the_limit(r, seed, monkeypatch):
+    """Nearly all pairs are at the limit, and a mean of such distances may come out below it."""
+    force(monkeypatch, _ROUNDS)
+    values = [0.1, np.nextafter(0.7, 0), 0.7]
+    vector = np.random.default_rng(seed).choice(values, 4950, p=[0.012, 0.012, 0.976])
+    trees_of_distances(r, as_dist(vector))
 
 
 def test_zeros_keep_their_signs(r, route):
