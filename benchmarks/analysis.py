@@ -1,14 +1,17 @@
 """Every other function beside R, on a small and a large input."""
 
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 
 import pyhclust as ph
+from benchmarks.small import clusters_from
 from benchmarks.timing import Row, in_r, race
 from tests.cases import table
 from tests.exact import assert_same_bits
@@ -100,6 +103,21 @@ def _draws(n: int) -> Iterator[Row]:
         yield _beside_r(f"set_seed and {name}, {n:,}", ours, f"set.seed(1); {name}(n)", n=n)
 
 
+def _command(x: Any, folder: Path) -> Row:
+    csv = folder / "table.csv"
+    in_r("write.csv(x, csv)", x=x, csv=csv)
+    script = "x <- read.csv(commandArgs(TRUE), row.names = 1); "
+    script += "write.csv(cutree(hclust(dist(scale(x))), 4))"
+    in_rscript = partial(clusters_from, ["Rscript", "-e", script, csv])
+    ours = partial(
+        clusters_from, [sys.executable, "-m", "pyhclust", "cluster", csv, "--scale", "-k", "4"]
+    )
+    check = partial(assert_same_bits, expected=in_rscript())
+    row = race("Beside R", f"pyhclust cluster, {_shape(x)}", ours, {"Rscript": in_rscript}, check)
+    row.peak_bytes = None
+    return row
+
+
 def _files(x: Any, folder: Path) -> Iterator[Row]:
     csv, rds = folder / "table.csv", folder / "table.rds"
     in_r("write.csv(x, csv); saveRDS(as.data.frame(x), rds)", x=x, csv=csv, rds=rds)
@@ -110,6 +128,46 @@ def _files(x: Any, folder: Path) -> Iterator[Row]:
         yield _beside_r(
             f"{name}, {_shape(x)}", ours, code, "", "as.matrix(value)", csv=csv, rds=rds
         )
+    frame = ph.read_rds(rds)
+    r_seconds, _ = in_r("saveRDS(x, rds)", "x <- readRDS(rds)", rds=rds)
+
+    def check(_: None) -> None:
+        assert_same_bits(in_r("as.matrix(readRDS(rds))", rds=rds)[1], x)
+
+    row = race("Beside R", f"write_rds, {_shape(x)}", partial(ph.write_rds, frame, rds), {}, check)
+    row.peers["R"] = r_seconds
+    yield row
+
+
+def _tables(x: Any) -> Iterator[Row]:
+    a, b = x[:, :2].round().T
+    yield _beside_r(f"scale, {_shape(x)}", partial(ph.scale, x), "scale(x)", x=x)
+    yield _beside_r(f"table, {len(x):,} rows", partial(ph.table, a, b), "table(a, b)", a=a, b=b)
+
+
+def _pictures(n: int, folder: Path) -> Iterator[Row]:
+    x, png = table("clustered", n, 10), folder / "picture.png"
+    tree = ph.hclust(ph.dist(x))
+
+    def dendrogram() -> Any:
+        ax = ph.plot(tree)
+        boxes = ph.rect_hclust(tree, 4, ax=ax)
+        ax.figure.savefig(png)
+        plt.close()
+        return np.concatenate(boxes)
+
+    def heatmap() -> Any:
+        drawn = ph.heatmap(x)
+        drawn.figure.savefig(png)
+        plt.close()
+        return drawn.row_ind
+
+    for name, ours, code in [
+        ("plot and rect_hclust", dendrogram, "plot(tree); drawn <- unlist(rect.hclust(tree, 4))"),
+        ("heatmap", heatmap, "drawn <- heatmap(x)$rowInd"),
+    ]:
+        code = f"png(file); {code}; dev.off(); drawn"
+        yield _beside_r(f"{name} to PNG, {n:,} rows", ours, code, x=x, tree=tree, file=png)
 
 
 def beside_r() -> Iterator[Row]:
@@ -129,6 +187,12 @@ def beside_r() -> Iterator[Row]:
         yield from _on_trees(n)
     for n in (100, 2_000_000):
         yield from _draws(n)
+    for x in (small, table("gaussian", 1_000_000, 10)):
+        yield from _tables(x)
     with tempfile.TemporaryDirectory() as folder:
+        for n in (50, 2_000):
+            yield from _pictures(n, Path(folder))
         for x in (small, table("gaussian", 100_000, 10), table("gaussian", 20_000, 500)):
             yield from _files(x.round(6), Path(folder))
+        for x in (small, table("one_decimal", 10_000, 20)):
+            yield _command(x, Path(folder))

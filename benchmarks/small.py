@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks.timing import Row, in_r, race, seconds
 from benchmarks.trees import peers_for, tree_of
 from pyhclust import read_csv
-from tests.exact import assert_same_tree
+from tests.exact import assert_same_bits, assert_same_tree
 
 _TABLE = "fixtures/data/usarrests.csv"
 _READ = f"import pandas as pd; df = pd.read_csv({_TABLE!r}, index_col=0)"
@@ -43,24 +43,24 @@ def warm_loop() -> Iterator[Row]:
             yield row
 
 
+def clusters_from(command: list[Any], **variables: str) -> list[int]:
+    """Run a program that prints CSV, and return its last column."""
+    output = subprocess.check_output(
+        command, env=os.environ | variables, stderr=subprocess.DEVNULL, text=True
+    )
+    return [int(line.rpartition(",")[2]) for line in output.split("\n")[1:] if line]
+
+
 def process() -> Iterator[Row]:
     _, expected = in_r("cutree(hclust(dist(scale(USArrests))), 4)")
 
-    def run(arguments: list[str], **variables: str) -> Any:
-        command = [sys.executable, *arguments]
-        return subprocess.check_output(
-            command, env=os.environ | variables, stderr=subprocess.DEVNULL, text=True
-        )
-
-    def check(output: str) -> None:
-        clusters = [int(line.rpartition(",")[2]) for line in output.split("\n")[1:] if line]
-        assert clusters == expected.tolist()
-
-    peers = {"pandas and SciPy": partial(run, ["-c", _SCIPY])}
+    check = partial(assert_same_bits, expected=expected)
+    peers = {"pandas and SciPy": partial(clusters_from, [sys.executable, "-c", _SCIPY])}
     for name, arguments in _COMMANDS.items():
-        row = race("Whole process", name, partial(run, arguments), peers, check)
+        run = partial(clusters_from, [sys.executable, *arguments])
+        row = race("Whole process", name, run, peers, check)
         row.peak_bytes = None
         yield row
         with tempfile.TemporaryDirectory() as empty:
-            first = seconds(partial(run, arguments, NUMBA_CACHE_DIR=empty))
+            first = seconds(partial(run, NUMBA_CACHE_DIR=empty))
         yield Row("Whole process", f"{name}, very first run", first, None, row.peers)

@@ -15,15 +15,13 @@ _HOPELESS = 1.5  # A peer this much slower than the best, twice, is not timed ag
 _LONG_SECONDS = 20
 _TIMED_IN_R = """
     {setup}
-    runs <- 0
-    start <- Sys.time()
-    repeat {{
+    seconds <- c()
+    while (sum(seconds) < 0.3 && length(seconds) < 200) {{
+        start <- as.numeric(Sys.time())
         value <- {{ {code} }}
-        runs <- runs + 1
-        seconds <- as.numeric(Sys.time() - start, units = "secs")
-        if (seconds > 0.3) break
+        seconds <- c(seconds, as.numeric(Sys.time()) - start)
     }}
-    list(seconds = seconds / runs, value = {result})
+    list(seconds = min(seconds), value = {result})
 """
 
 

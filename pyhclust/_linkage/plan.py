@@ -12,7 +12,7 @@ from pyhclust._linkage.stepwise import merge_stepwise
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 
-_MOST_FOR_STEPWISE = 600
+_MOST_FOR_STEPWISE = 1024
 _COST_WORTH_STORING = 2.2  # Nanoseconds for one distance: about 50 columns.
 _WORK_WORTH_STORING = 1e6
 _MODEST_BUDGET = 2.5 * 2**30
