@@ -1,4 +1,4 @@
-"""R's clustering as a scikit-learn estimator. Needs the `sklearn` extra."""
+"""R's clustering as a scikit-learn estimator."""
 
 from numbers import Integral, Real
 from typing import Any, Self

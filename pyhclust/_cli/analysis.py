@@ -23,13 +23,14 @@ def load(arguments: argparse.Namespace) -> "Source":
     """Read the file, not yet transposed or scaled, and say what was taken from it."""
     from dataclasses import fields
 
+    from pyhclust._distance.dist import Dist
     from pyhclust._io.reading import Reading
     from pyhclust._io.source import read_source
 
     names = {field.name for field in fields(Reading)}
     given = {name: value for name, value in vars(arguments).items() if name in names}
     source = read_source(arguments.file, Reading(**given, for_command=True), arguments.distances)
-    if source.holds_distances:
+    if isinstance(source.data, Dist):
         for name in ("scale", "transpose", "metric", "p"):
             if getattr(arguments, name) != _DEFAULTS[name]:
                 option = "-p" if name == "p" else f"--{name}"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import pyhclust
 from pyhclust._cli import analysis
+from pyhclust._cli.printing import note
 
 if TYPE_CHECKING:
     from pyhclust import Hclust
@@ -35,7 +36,9 @@ def run(arguments: argparse.Namespace) -> int:
         pyhclust.write_rds(tree, arguments.save)
     if arguments.plot:
         _save_plot(tree, arguments)
-    if clusters is not None:
+    if clusters is None:
+        note("Clusters: none are written without -k or --height")
+    else:
         from pyhclust._io.membership import write_membership
 
         if isinstance(sys.stdout, io.TextIOWrapper):

@@ -5,7 +5,6 @@ The stages are read, scale, dist, hclust and cutree. It needs R and rpy2.
 
 import argparse
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -30,10 +29,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _readable_twice(file: str, folder: Path) -> Path:
+    from pyhclust._io.source import open_input
+
     path, copy = Path(file).expanduser(), folder / "input"
     if file != "-" and not (path.is_fifo() or path.is_char_device()):
         return path
-    with sys.stdin.buffer if file == "-" else path.open("rb") as stream, copy.open("wb") as out:
+    with open_input(file) as stream, copy.open("wb") as out:
         shutil.copyfileobj(stream, out)
     return copy
 

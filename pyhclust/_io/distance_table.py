@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.convert import as_dist
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import labels_of, name_of
@@ -26,17 +27,23 @@ def holds_distances(frame: pd.DataFrame, reading: Reading) -> bool:
     values = frame.to_numpy(float, na_value=np.nan)
     diagonal = np.flatnonzero(np.abs(values.diagonal()) > _NEARLY_ZERO)
     mismatch = _first_mismatch(values)
-    if not diagonal.size and (mismatch is None or _is_half(values) or _is_half(values.T)):
+    if not diagonal.size and mismatch is None:
         return True
-    if is_named_alike and (mismatch is None or not diagonal.size):
+    if not diagonal.size and (_is_half(values) or _is_half(values.T)):
+        # Counts, or presence and absence, may by chance be zero on one side.
+        if is_named_alike or np.isnan(values).sum() >= pair_count(n):
+            return True
+        doubt = "its rows and columns are not named alike"
+    elif is_named_alike and (mismatch is None or not diagonal.size):
         row, column = (name_of(rows, each) for each in mismatch or (diagonal[0],) * 2)
-        raise ValueError(
-            f"it looks like a distance matrix, but row {row}, column {column} "
-            f"{'differs from its mirror image' if mismatch else 'is not 0'}. Use "
-            f"{reading.option('distances', True)} to take its lower triangle as distances, or "
-            f"{reading.option('distances', False)} to take its rows as data"
-        )
-    return False
+        fault = "differs from its mirror image" if mismatch else "is not 0"
+        doubt = f"row {row}, column {column} {fault}"
+    else:
+        return False
+    raise ValueError(
+        f"it looks like a distance matrix, but {doubt}. Use {reading.option('distances', True)} "
+        f"to take it as distances, or {reading.option('distances', False)} to take its rows as data"
+    )
 
 
 def as_distances(frame: pd.DataFrame) -> Dist:

@@ -1,7 +1,6 @@
 """R's `readRDS`, `saveRDS` and `load`. The modules that need rdata are imported on use."""
 
 import codecs
-import lzma
 import os
 import warnings
 from collections.abc import Iterator
@@ -9,9 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from isal import isal_zlib
-
 from pyhclust._io.atomic import atomic_write
+from pyhclust._io.compression import DAMAGE
 
 if TYPE_CHECKING:
     from rdata.parser import RObject
@@ -25,11 +23,9 @@ _SIGNS_OF_DAMAGE: tuple[type[Exception], ...] = (
     AttributeError,
     LookupError,
     NotImplementedError,
-    OSError,
     TypeError,
     UnboundLocalError,
-    lzma.LZMAError,
-    isal_zlib.error,  # type: ignore[assignment]
+    *DAMAGE,
 )
 
 
@@ -118,7 +114,7 @@ def _parse(
         parser, is_workspace = parser_for(file)
         if is_workspace != workspace:
             raise ValueError(
-                "it is a workspace, made by save(). Use read_rdata"
+                "it is a workspace, made by save(). Use read_rdata, or saveRDS() in R"
                 if is_workspace
                 else "it holds a single object, made by saveRDS(). Use read_rds"
             )

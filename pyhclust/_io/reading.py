@@ -55,7 +55,6 @@ class Reading:
 class Dialect:
     """How a text file is written, in the terms of R's `read.table`."""
 
-    encoding: str  # Python's name for it.
     sep: str  # "" is any run of white space.
     dec: str
     na: tuple[str, ...]

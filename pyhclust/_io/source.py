@@ -16,7 +16,10 @@ from pyhclust._io.csv import naming
 from pyhclust._io.distance_table import as_distances, holds_distances
 from pyhclust._io.rds import read_rds
 from pyhclust._io.reading import Dialect, Reading, Selection
+from pyhclust._io.table.cells import Notation
 from pyhclust._io.table.choice import Names, listed
+from pyhclust._io.table.head import HEAD_ROWS
+from pyhclust._io.table.roles import holds_labels
 from pyhclust._io.table.text import read_text
 from pyhclust._io.table.workbook import read_workbook
 
@@ -33,14 +36,10 @@ class Source:
     dialect: Dialect | None = None
     selection: Selection | None = None
 
-    @property
-    def holds_distances(self) -> bool:
-        return isinstance(self.data, Dist)
-
 
 def read_source(path: str, reading: Reading, distances: bool | None) -> Source:
     """`path` may be "-". `distances=None` leaves it to the table's shape and numbers."""
-    is_rds = path.lower().endswith(".rds")
+    is_rds = path.lower().endswith((".rds", ".rda", ".rdata"))
     stored = read_rds(path, encoding=reading.encoding) if is_rds else None
     with naming("standard input" if path == "-" else path):
         source = _from_r(stored, reading) if is_rds else _from_file(path, reading)
@@ -53,24 +52,26 @@ def read_source(path: str, reading: Reading, distances: bool | None) -> Source:
     return replace(source, data=data, notes=(*notes, *_describe(data, source)))
 
 
+def open_input(path: str) -> io.BufferedReader:
+    """The file or, for "-", standard input."""
+    if path != "-":
+        return Path(path).expanduser().open("rb")
+    if sys.stdin is None:
+        raise OSError("standard input is closed")
+    return cast(io.BufferedReader, sys.stdin.buffer)
+
+
 def _from_file(path: str, reading: Reading) -> Source:
-    if path == "-":
-        if sys.stdin is None:
-            raise ValueError("it is closed")
-        return _from_stream(cast(io.BufferedReader, sys.stdin.buffer), reading)
-    with Path(path).expanduser().open("rb") as file:
-        return _from_stream(file, reading)
-
-
-def _from_stream(file: io.BufferedReader, reading: Reading) -> Source:
     notes, dialect = [], None
-    if file.peek().startswith(_OLD_EXCEL):
-        raise ValueError("it is an .xls workbook, or has a password. Save it as plain .xlsx or CSV")
-    if file.peek().startswith(_ZIP):
-        table, sheet = read_workbook(file if file.seekable() else io.BytesIO(file.read()), reading)
-        notes.append(f"Sheet: {sheet!r}")
-    else:
-        table, dialect = read_text(file, reading)
+    with open_input(path) as file:
+        if file.peek().startswith(_OLD_EXCEL):
+            raise ValueError("it is an .xls workbook, or has a password. Save it as .xlsx or CSV")
+        if file.peek().startswith(_ZIP):
+            book = file if file.seekable() else io.BytesIO(file.read())
+            table, sheet = read_workbook(book, reading)
+            notes.append(f"Sheet: {sheet!r}")
+        else:
+            table, dialect = read_text(file, reading)
     if table.title_lines:
         notes.append(f"Skipped: what stands above the header on line {table.title_lines + 1}")
     return Source(table.frame, tuple(notes), dialect, table.selection)
@@ -90,17 +91,13 @@ def _from_r(stored: Any, reading: Reading) -> Source:
         frame = frame.reset_index(drop=True)
     elif reading.row_names is not None:
         labels = names.find(reading.row_names)
-    elif labels_of(frame.index) is None and frame.shape[1] > 1 and _holds_words(frame.iloc[:, 0]):
-        labels = None if 0 in names.find_all(reading.drop) else 0
+    elif labels_of(frame.index) is None and frame.shape[1] > 1 and not names.is_named(0, reading):
+        texts = [str(cell) for cell in frame.iloc[:, 0].dropna().iloc[:HEAD_ROWS]]
+        labels = 0 if texts and holds_labels(str(frame.columns[0]), texts, Notation()) else None
     chosen = frame.iloc[:, [column for column in columns if column != labels]]
-    return Source(chosen if labels is None else chosen.set_axis(frame.iloc[:, labels]), ())
-
-
-def _holds_words(column: "pd.Series[Any]") -> bool:
-    """Numbers that a typo has turned into text do not count."""
-    if column.dtype.kind in "biuf":
-        return False
-    return bool(pd.to_numeric(column.astype(str), errors="coerce").notna().mean() < 0.5)
+    if labels is not None:
+        chosen = chosen.set_axis(frame.iloc[:, labels].convert_dtypes())  # R's 7 is not 7.0.
+    return Source(chosen, ())
 
 
 def _require_numbers(frame: pd.DataFrame, reading: Reading) -> None:
@@ -135,7 +132,7 @@ def _describe(data: pd.DataFrame | Dist, source: Source) -> list[str]:
     labels = data.labels if isinstance(data, Dist) else labels_of(data.index)
     if labels is None:
         origin = "none in the file, so the rows are numbered from 1"
-    elif labels.name is not None:
+    elif labels.name:
         origin = f"column {labels.name!r}"
     elif source.selection is None:
         origin = "the object's own"

@@ -11,7 +11,7 @@ from pyhclust._inputs.labels import labels_of
 from pyhclust._io.distance_table import as_distances
 from pyhclust._io.reading import Dialect, Reading, Selection
 from pyhclust._io.source import Source
-from pyhclust._io.table.lines import Lines
+from pyhclust._io.table.lines import read_lines
 from pyhclust.validation._live import StageCheck
 
 # The two steps of read.csv, taken apart so that labels such as 007 stay text.
@@ -37,7 +37,7 @@ _READ_RDS = """
 x <- readRDS(path)
 if (!inherits(x, "dist")) {
     named <- !is.null(colnames(x))
-    x <- as.data.frame(x)
+    x <- as.data.frame(if (is.table(x)) unclass(x) else x)
     if (!is.null(nrows)) x <- utils::head(x, nrows)
     if (is.null(columns)) columns <- vapply(x, is.numeric, NA)
     else if (named) columns <- match(make.unique(as.character(columns)), make.unique(names(x)))
@@ -71,7 +71,7 @@ def _read_text(
     check: StageCheck, path: Path, dialect: Dialect, selection: Selection, reading: Reading
 ) -> Any:
     with path.open("rb") as file:
-        lines = [line for number, line in Lines(file, reading) if number > dialect.skip]
+        lines = [line for number, line in read_lines(file, reading) if number > dialect.skip]
     return check.in_r(
         "read",
         _READ_TEXT,

@@ -107,10 +107,33 @@ def test_a_doubtful_distance_matrix_is_never_taken_for_data(cluster):
     assert "--no-distances" in cluster.said
 
 
+def test_counts_that_are_zero_on_one_side_are_not_taken_for_distances(cluster):
+    counts = ",x,y,z\na,0,1,1\nb,0,0,1\nc,0,0,0\n"
+    cluster(counts, "-k 2", status=2)
+    assert "not named alike" in cluster.said
+    assert labels(cluster(counts, "-k 2 --no-distances")) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("names", ["c(901, 5, 307)", "c('007', '008', '010')", "c('a', NA, 'b')"])
+def test_a_frame_has_the_same_labels_in_rds_as_in_csv(r, cluster, tmp_path, names):
+    rds, text = tmp_path / "x.rds", tmp_path / "x.csv"
+    save = "saveRDS(x, rds); write.csv(x, text, row.names = FALSE); NULL"
+    r(f"x <- data.frame(id = {names}, x = c(1, 2, 9)); {save}", rds=str(rds), text=str(text))
+    assert cluster(rds, "-k 2") == cluster(text, "-k 2")
+    assert "Labels: column 'id'" in cluster.said
+
+
 def test_standard_input(cluster, monkeypatch):
     stream = io.BufferedReader(io.BytesIO(gzip.compress(USARRESTS.read_bytes())))
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
     assert cluster(Path("-"), "-k 20") == cluster(USARRESTS, "-k 20")
+
+
+@pytest.mark.parametrize("command", ["cluster", "verify"])
+def test_closed_standard_input(command, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert main([command, "-", "-k", "2"]) == 2
+    assert "standard input is closed" in capsys.readouterr().err
 
 
 def test_workbooks(cluster, tmp_path):
@@ -172,6 +195,7 @@ def test_years_name_columns(cluster):
     [
         (DATA / "iris.csv", "-k 3", "--drop Species"),
         ("a,b\n4o,1\n5,2\n", "-k 1", "line 2 has '4o' in column 'a'"),
+        ("a,b\n4o,1\n5o,2\n6,5\n", "-k 1", "line 2 has '4o' in column 'a'"),
         ("a,b\n1,1\nn/a,2\nn/a,3\nn/a,4\n", "-k 1", "--na-strings='n/a'"),
         ("a,b\n12%,1\n13%,2\n", "-k 1", "column 'a' holds text, such as '12%'"),
         ("n,x\na,1\nb,2\nTotal,3\n", "-k 1", "--nrows 2"),
@@ -198,4 +222,5 @@ def test_bad_input_gives_a_message_and_no_output(cluster, tmp_path, source, opti
 @pytest.mark.parametrize(("name", "start"), [("a.png", b"\x89PNG"), ("a.PDF", b"%PDF")])
 def test_a_plot_needs_no_cut(cluster, tmp_path, name, start):
     assert cluster("x\n1\n2\n9\n", "--plot {tmp}/" + name) == []
+    assert "without -k or --height" in cluster.said
     assert (tmp_path / name).read_bytes().startswith(start)

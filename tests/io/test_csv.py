@@ -78,6 +78,23 @@ def test_what_r_writes(r, tmp_path, call):
     assert_is_clean(read_csv(path))
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "write.csv(x, path)",
+        "write.csv2(x, path)",
+        "write.table(x, path)",
+        "write.table(x, path, sep = ',')",
+        "write.table(x, path, sep = '\t', qmethod = 'double')",
+    ],
+)
+def test_quotes_and_backslashes_in_labels(r, tmp_path, call):
+    labels = ['a"b', "c\\", '5" x', 'q" ,r', 'q" ;r', 'size 5"', "a\\b", "it's", "l\nm"]
+    path = tmp_path / "table"
+    r(f"x <- cbind(a = 1:9, b = 0.5); rownames(x) <- s; {call}; NULL", path=str(path), s=labels)
+    assert read_csv(path).index.tolist() == labels
+
+
 SAVED_FORMS = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
@@ -111,6 +128,7 @@ def test_what_people_save(form):
         ("x\n1.5\n2\n", ["x"], [[1.5], [2]]),
         ("My title\na,x\n1,2\n3,4\n", ["a", "x"], [[1, 2], [3, 4]]),
         ('"x"\n"a" 1\n"b" 2\n', ["x"], [[1], [2]]),
+        ('"x" \n"a" 1 \n"b" 2 \n', ["x"], [[1], [2]]),
         ('"1","2"\n3,4\n5,6\n', ["1", "2"], [[3, 4], [5, 6]]),
         (",1,2\n7,3,4\n8,5,6\n", ["1", "2"], [[3, 4], [5, 6]]),
         ("1 2\na 3 4\nb 5 6\n", ["1", "2"], [[3, 4], [5, 6]]),
@@ -160,6 +178,8 @@ def test_row_names_never_become_data_by_default():
     [
         ("1,2\n3,4\n", "line 1 may be a header or data", {"header": False}, [3, 4]),
         ("a,1,2\nb,3,4\nc,5,6\n", "header=True or", {"header": True, "row_names": 1}, [5, 6]),
+        ("4o,1\n5,2\n6,7\n", "may be a header or data", {"header": True}, [6, 7]),
+        ("a,1990,2000\nb,1993,1994\n", "header=False", {"header": True, "drop": 1}, [1993, 1994]),
         ("a\tb\n1\t2\n3\t1,234\n", "'1,234' on line 3", {"thousands": ","}, [3, 1234]),
         ("a;b\n1;2\n3;1.234\n", r"dec='\.' or thousands='\.'", {"dec": "."}, [3, 1.234]),
         ('a,b\n1.5,2\n3,"1,234.5"\n', "thousands=','", {"thousands": ","}, [3, 1234.5]),

@@ -1,32 +1,23 @@
 """The compressions of R's files, and their two ways to write numbers: binary and text."""
 
-import bz2
 import io
-import lzma
 import struct
-from collections.abc import Callable
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
-from isal import igzip
 from numpy.typing import DTypeLike, NDArray
 from rdata.parser._ascii import ParserASCII, map_float_na, map_int_na
 
-from pyhclust._io.r_objects.parser import BYTES_PER_STRING, StreamParser
+from pyhclust._io.compression import decompressed
+from pyhclust._io.r_objects.parser import StreamParser, decoded
 
 _BLOCK = 2**20
 _LONGEST_LINE = 2**26
-_DECOMPRESSORS: dict[bytes, Callable[[BinaryIO], Any]] = {
-    b"\x1f\x8b": igzip.open,
-    b"BZ": bz2.open,
-    b"\xfd7": lzma.open,
-}
 
 
 def parser_for(file: io.BufferedReader) -> tuple[StreamParser, bool]:
     """The parser for the rest of `file`, and whether that is a workspace."""
-    if decompress := _DECOMPRESSORS.get(file.peek(2)[:2]):
-        file = io.BufferedReader(decompress(file))
+    file = decompressed(file)
     line = file.readline(8).strip()
     is_workspace = line in (b"RDX2", b"RDX3", b"RDA2", b"RDA3", b"RDB2", b"RDB3")
     if is_workspace:
@@ -43,18 +34,31 @@ class _BinaryParser(StreamParser):
         super().__init__(file)
         self._byte_order = byte_order
         self._unpack_int = struct.Struct(f"{byte_order}i").unpack
-        self._unpack_pair = struct.Struct(f"{byte_order}ii").unpack
+        self._unpack_pair = struct.Struct(f"{byte_order}ii").unpack_from
 
-    def _read_pair(self) -> tuple[int, int]:
-        return self._unpack_pair(self._read_bytes(8))
+    def _read_strings(self, count: int) -> list[str | bytes | None]:
+        """Takes what the buffer holds whole in one go: a call for each string is far slower."""
+        strings: list[str | bytes | None] = []
+        while len(strings) < count:
+            data, at = self.file.peek(), 0
+            last = len(data) - 8
+            while at <= last and len(strings) < count:
+                flags, length = self._unpack_pair(data, at)
+                if not 0 <= length <= last - at:
+                    break
+                at += 8 + length
+                strings.append(decoded(flags, data[at - length : at]))
+            self._claim(len(self.file.read(at)))
+            if len(strings) < count:  # The next is NA, or goes on past the buffer.
+                strings.append(self._read_string(self._read_int()))
+        return strings
 
     def _read_int(self) -> int:
         number: int = self._unpack_int(self._read_bytes(4))[0]
         return number
 
     def parse_string(self, length: int) -> bytes:
-        if not 0 <= length <= BYTES_PER_STRING:
-            self._claim(length % 2**32)
+        self._claim(length)
         return self._read_bytes(length)
 
     def _read_bytes(self, length: int) -> bytes:

@@ -9,7 +9,6 @@ from rdata.parser import RObject
 from rdata.parser import RObjectType as Type
 
 from pyhclust._io.r_objects.missing import is_na
-from pyhclust._io.r_objects.parser import decoded
 from pyhclust._runtime import memory
 
 _DESCRIPTIONS = {
@@ -73,7 +72,7 @@ class Unpacker:
 
     def _name(self, symbol: RObject) -> str:
         text = (symbol.referenced_object or symbol).value
-        return self._text(decoded(text.info.gp, text.value))
+        return self._text(text.value)
 
     def _values(self, node: RObject) -> Any:
         match node.info.type:

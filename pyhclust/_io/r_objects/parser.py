@@ -22,10 +22,10 @@ from pyhclust._runtime import memory
 MAX_OBJECTS = 2_000_000
 MAX_DEPTH = 100_000
 _BYTES_PER_OBJECT = 400
-BYTES_PER_STRING = 200
+_BYTES_PER_STRING = 200
 
 _STRING = Type.CHAR.value
-_UTF8, _LATIN1 = (CharFlags.ASCII | CharFlags.UTF8).value, CharFlags.LATIN1.value
+_UTF8, _LATIN1 = (CharFlags.ASCII | CharFlags.UTF8).value << 12, CharFlags.LATIN1.value << 12
 _PAIRLISTS = {kind.value for kind in (Type.LIST, Type.LANG, Type.CLO, Type.PROM, Type.DOT)}
 _CODE_WITH_ATTRIBUTES = {Type.ATTRLANG.value, Type.ATTRLIST.value}
 _CODE_CELLS = {Type.LANG.value, Type.LIST.value, *_CODE_WITH_ATTRIBUTES}
@@ -39,12 +39,14 @@ _info = lru_cache(parse_r_object_info)
 _Reading = Generator[int, RObject, RObject]
 
 
-def decoded(marks: int, data: bytes) -> str | bytes:
+def decoded(flags: int, data: bytes) -> str | bytes:
     """Text, or the same bytes if R has not marked their encoding or they are not valid in it."""
+    if flags & 0xFF != _STRING:
+        raise ValueError("a character vector holds something other than text")
     try:
-        if marks & _UTF8:
+        if flags & _UTF8:
             return data.decode()
-        return data.decode("cp1252") if marks & _LATIN1 else data  # R's Latin-1 is Windows-1252.
+        return data.decode("cp1252") if flags & _LATIN1 else data  # R's Latin-1 is Windows-1252.
     except UnicodeDecodeError:
         return data
 
@@ -101,7 +103,9 @@ class StreamParser(Parser):
                 for _ in range(self._add_objects(self._read_length(0))):
                     node.value.append((yield self.parse_int()))
             case Type.STR:
-                node.value = self._read_strings(self._read_length(BYTES_PER_STRING))
+                node.value = self._read_strings(self._read_length(_BYTES_PER_STRING))
+            case Type.CHAR:
+                node.value = self._read_string(flags)
             case Type.RAW:
                 self._skip_raw(self._read_length(1))
             case Type.BCODE:
@@ -185,18 +189,13 @@ class StreamParser(Parser):
             memory.require(self._claimed, "its content")
 
     def _read_strings(self, count: int) -> list[str | bytes | None]:
-        strings: list[str | bytes | None] = []
-        for _ in range(count):
-            flags, length = self._read_pair()
-            if flags & 0xFF != _STRING or length < -1:
-                raise ValueError("a character vector holds something other than text")
-            strings.append(
-                None if length == -1 else decoded(flags >> 12, self.parse_string(length))
-            )
-        return strings
+        return [self._read_string(self._read_int()) for _ in range(count)]
 
-    def _read_pair(self) -> tuple[int, int]:
-        return self._read_int(), self._read_int()
+    def _read_string(self, flags: int) -> str | bytes | None:
+        length = self._read_int()
+        if length < -1:
+            raise ValueError(f"a text has the length {length}")
+        return None if length == -1 else decoded(flags, self.parse_string(length))
 
     @abstractmethod
     def _read_int(self) -> int: ...

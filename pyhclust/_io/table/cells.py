@@ -66,9 +66,9 @@ class Cells:
         is_word = self.kinds == WORD
         is_word[:, list(text)] = False
         words = np.flatnonzero(is_word)
-        codes, distinct = pd.factorize(np.array(self._slices(words), object))
-        meanings = [_meaning(word.decode().strip(), notation) for word in distinct]
-        if meanings:
+        if words.size:
+            codes, distinct = pd.factorize(np.array(self._slices(words), object))
+            meanings = [_meaning(word.decode().strip(), notation) for word in distinct]
             kinds, values = np.array(meanings).T
             self.kinds.flat[words], self.values.flat[words] = kinds[codes], values[codes]
 

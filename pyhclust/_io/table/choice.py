@@ -21,6 +21,10 @@ class Names:
         dropped = set(self.find_all(reading.drop))
         return [position for position in kept if position not in dropped]
 
+    def is_named(self, position: int, reading: Reading) -> bool:
+        """Whether `columns` or `drop` says what becomes of this column."""
+        return position in self.find_all([*(reading.columns or ()), *(reading.drop or ())])
+
     def find_all(self, columns: Sequence[Column] | None) -> list[int]:
         return [position for column in columns or () for position in self._expand(column)]
 

@@ -14,7 +14,8 @@ from pyhclust._io.table.cells import LOGICAL, Cells, Notation
 from pyhclust._io.table.rows import Row
 from pyhclust._runtime import memory
 
-_MOST_ROWS, _FEWEST_ROWS, _ENOUGH_CHARACTERS = 200, 12, 500_000
+HEAD_ROWS = 200
+_FEWEST_ROWS, _ENOUGH_CHARACTERS = 12, 500_000  # If the rows are very long.
 _MOST_WITH_BLANKS = 10_000
 _BYTES_PER_CELL = 40
 
@@ -31,7 +32,7 @@ def take_head(rows: Iterator[Row]) -> list[Row]:
         taken.append(row)
         characters += len(row[1])
         count += has_content(row)
-        if count == _MOST_ROWS or (count >= _FEWEST_ROWS and characters >= _ENOUGH_CHARACTERS):
+        if count == HEAD_ROWS or (count >= _FEWEST_ROWS and characters >= _ENOUGH_CHARACTERS):
             break
     return taken
 

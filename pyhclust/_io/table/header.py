@@ -66,9 +66,10 @@ def _may_be_title(head: Head, row: int) -> bool:
 
 def _is_header(head: Head, row: int) -> bool:
     words = np.count_nonzero(head.is_word[row] & head.is_numeric_column)
+    numbers = _numbers(head, row)
     return bool(
         not head.is_numeric_column.any()
-        or words >= max(1, _numbers(head, row))
+        or (words >= max(1, numbers) and (not numbers or _holds_names(head, row)))
         or _has_empty_corner(head, row)
         or _is_one_short(head, row)
         or _holds_years(head, row)
@@ -105,12 +106,14 @@ def _is_one_short(head: Head, row: int) -> bool:
 
 
 def _holds_years(head: Head, row: int) -> bool:
-    years = head.cells.values[row, head.is_number[row]]
+    """Rising years, above numbers that are not all years too."""
+    years, below = np.split(head.cells.values[row:, head.is_number[row]], [1])
     return bool(
         head.is_word[row, 0]
-        and len(years) > 1
-        and (np.diff([_FIRST_YEAR, *years, _LAST_YEAR]) > 0).all()
+        and years.size > 1
+        and (np.diff([_FIRST_YEAR, *years[0], _LAST_YEAR]) > 0).all()
         and (years % 1 == 0).all()
+        and ((below < _FIRST_YEAR) | (below > _LAST_YEAR) | (below != below.round())).any()
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyhclust._arithmetic.decimal import DECIMAL, INTEGER, WORD
 from pyhclust._io.reading import Reading
-from pyhclust._io.table.cells import LOGICAL
+from pyhclust._io.table.cells import LOGICAL, Cells, Notation
 from pyhclust._io.table.choice import Names
 from pyhclust._io.table.head import Head
 from pyhclust._io.table.header import Header
@@ -18,6 +18,7 @@ _DRESSED_NUMBER = re.compile(
     r"[-+\u2212\u2013<>\u2264\u2265~('$€£¥\s]*(\d+([.,'\s]\d{3})*([.,]\d+)?|[.,]\d+)(e[-+]?\d+)?"
     r"([-%)*$€£\s]*|\s[a-z]{1,3})"
 )
+_MISTYPED_NUMBER = re.compile(r"[-+]?\d[\d.,]*+\D?[\d.,]*")
 _ZERO_PADDED = re.compile(r"0\d+")
 _NAME_OF_LABELS = re.compile(r"(?i:(.*[\W_])?id|row[ ._]?names?)|.*[a-z]I[Dd]|Unnamed: 0")
 
@@ -54,9 +55,9 @@ def assign_roles(head: Head, header: Header, reading: Reading) -> Roles:
     elif has_row_names:
         labels = first
     else:
-        is_free = first not in finder.find_all([*(reading.columns or ()), *(reading.drop or ())])
-        is_guessed = reading.for_command and is_free and _holds_labels(head, data, first, names)
-        labels = first if is_guessed else None
+        cells = head.cells.columns([first])[0][data]
+        is_free = reading.for_command and not finder.is_named(first, reading)
+        labels = first if is_free and holds_labels(names[first], cells, head.notation) else None
     not_data = {labels, first if has_row_names and labels is not None else None}
     columns = [column for column in columns if column not in not_data]
 
@@ -77,19 +78,22 @@ def _with_inner_columns(is_used: Bools) -> Bools:
     return np.logical_or.accumulate(is_used) & np.logical_or.accumulate(is_used[::-1])[::-1]
 
 
-def _holds_labels(head: Head, data: slice, column: int, names: list[str]) -> bool:
-    cells, kinds = head.cells.columns([column])[0][data], head.cells.kinds[data, column]
-    if _is_mostly_words(cells, kinds.tolist()):
+def holds_labels(name: str, texts: list[str], notation: Notation) -> bool:
+    """Whether a first column with this name and these first cells holds labels, not data."""
+    cells = Cells(texts, 1, notation)
+    if _is_mostly_words(texts, cells.kinds.ravel().tolist()):
         return True
-    decimals = head.cells.values[data, column][kinds == DECIMAL]
+    decimals = cells.values[cells.kinds == DECIMAL]
     has_fractions = (decimals != decimals.round()).any()
-    is_named_so = _NAME_OF_LABELS.fullmatch(names[column])
-    return not has_fractions and bool(is_named_so or any(map(_ZERO_PADDED.fullmatch, cells)))
+    is_named_so = _NAME_OF_LABELS.fullmatch(name)
+    return not has_fractions and bool(is_named_so or any(map(_ZERO_PADDED.fullmatch, texts)))
 
 
 def _is_mostly_words(cells: list[str], kinds: list[int]) -> bool:
     """Each word counts once, so that neither a typo nor many "n/a" outweigh the numbers."""
     words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind == WORD]
     plain = [word for word in words if not _DRESSED_NUMBER.fullmatch(word)]
-    numbers = kinds.count(INTEGER) + kinds.count(DECIMAL) + len(words) - len(plain)
-    return len(set(plain)) > numbers
+    numbers = kinds.count(INTEGER) + kinds.count(DECIMAL)
+    if numbers:
+        plain = [word for word in plain if not _MISTYPED_NUMBER.fullmatch(word)]
+    return len(set(plain)) > numbers + len(words) - len(plain)

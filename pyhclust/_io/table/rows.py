@@ -60,14 +60,25 @@ def split_rows(lines: Iterable[tuple[int, str]], sep: str) -> Iterator[Row]:
     lines = iter(lines)
     delimiter = sep or " "
     dialect = csv.reader((), delimiter=delimiter, skipinitialspace=True, strict=True).dialect
-    spaces_after_quote = re.compile(f'" +(?={re.escape(sep)}|$)' if sep else '" +$')
+    sign, label_end = re.escape(delimiter), f'"{delimiter}'
+    # A whole cell in quotes, and any spaces after it, which `csv` would refuse.
+    quoted_cell = re.compile(rf'(?<![^ {sign}])("(?:[^"]|"")*+") *(?={sign}|$)')
 
     def plain(text: str) -> str:
         return text.replace(sep, "\0") if sep else "\0".join(text.split())
 
-    def quoted(text: str) -> str:
-        if '" ' in text:
-            text = spaces_after_quote.sub('"', text)
+    def quoted(line: str) -> str:
+        if '\\"' in line and '"' in quoted_cell.sub("", line):
+            line = line.replace('\\"', '""')  # As write.table escapes a quote.
+        line = line if sep else line.rstrip()
+        if sep and '" ' in line:
+            line = quoted_cell.sub(r"\1", line)
+        end = line.find(delimiter, line.rfind('"'))
+        if end >= 0 and line.count('"', 0, end) % 2 == 0:
+            return f"{by_csv(line[:end])}\0{plain(line[end + 1 :])}"
+        return by_csv(line)
+
+    def by_csv(text: str) -> str:
         # A quoted cell may go on over several lines.
         continued = chain((text + "\n",), (line + "\n" for _, line in lines))
         return "\0".join(next(csv.reader(continued, dialect)))
@@ -76,16 +87,16 @@ def split_rows(lines: Iterable[tuple[int, str]], sep: str) -> Iterator[Row]:
         if '"' not in line:
             text = plain(line)
         else:
-            if sep in ("\t", WHITE_SPACE):
-                line = line.replace('\\"', '""')  # As write.table escapes a quote.
-            line = line if sep else line.rstrip()
-            end = line.find(delimiter, line.rfind('"'))
-            try:
-                if end < 0 or line.count('"', 0, end) % 2:
+            # Most often, only the label is quoted.
+            label, _, rest = line.partition(label_end)
+            if rest.strip() and label.rfind('"') == 0 and '"' not in rest:
+                text = f"{label[1:]}\0{plain(rest)}"
+            else:
+                try:
                     text = quoted(line)
-                else:
-                    text = f"{quoted(line[:end])}\0{plain(line[end + 1 :])}"
-            except csv.Error as error:
-                raise ValueError(f"line {number} has a stray or unclosed quote ({error})") from None
+                except csv.Error as error:
+                    raise ValueError(
+                        f"line {number} has a stray or unclosed quote ({error})"
+                    ) from None
         if not is_blank(text):
             yield number, text
