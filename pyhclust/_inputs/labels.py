@@ -14,7 +14,7 @@ def labels_of(index: "pd.Index[Any]") -> Labels:
         and (index.start, index.step) == (0, 1)
         and index.name is None
     )
-    return None if is_automatic else index.copy()
+    return None if is_automatic else index.copy(deep=True)
 
 
 def as_labels(labels: Any, count: int) -> Labels:
@@ -23,7 +23,7 @@ def as_labels(labels: Any, count: int) -> Labels:
         return None
     if isinstance(labels, pd.Index):
         index = labels.copy(deep=True)
-    elif pd.api.types.is_list_like(labels):
+    elif pd.api.types.is_list_like(labels, allow_sets=False):
         index = pd.Index(list(labels))
     else:
         raise TypeError(f"labels must be a sequence, not {type(labels).__name__}")

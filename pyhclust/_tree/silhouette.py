@@ -72,7 +72,7 @@ def _checked_clusters(clusters: Any, d: Dist) -> tuple[Ints, Labels]:
     if table.values.shape != (d.n, 1):
         shape = len(table.values) if table.is_vector else table.values.shape
         raise ValueError(f"clusters must be a vector of {d.n} values, not {shape}")
-    values, labels = table.values[:, 0], table.rows if d.labels is None else d.labels
+    values, labels = table.values[:, 0], table.rows if d.labels is None else d.labels.copy()
     is_whole = (values == np.trunc(values)) & (np.abs(values) < 2**53)
     if not is_whole.all():
         row = int(np.argmin(is_whole))
