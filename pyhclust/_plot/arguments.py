@@ -21,6 +21,10 @@ def as_texts(values: Any) -> list[str]:
     return ["NA" if pd.isna(value) is True else str(value) for value in values]
 
 
+def title_text(given: Any) -> str:
+    return "" if given is None or is_na(given) else str(given)
+
+
 def is_na(given: Any) -> bool:
     """Whether an argument is R's lone `NA`, where `None` is R's `NULL`."""
     return given is pd.NA or (isinstance(given, float) and np.isnan(given))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from pyhclust._inputs.labels import as_labels
-from pyhclust._plot.arguments import label_texts, one_number, text_scale
+from pyhclust._plot.arguments import label_texts, one_number, text_scale, title_text
 from pyhclust._plot.layout import lay_out, lay_out_cut
 from pyhclust._tree.tree import Hclust, require_tree
 
@@ -69,7 +69,7 @@ def plot(
         ax = new_axes(texts, cex, horiz, has_legend=groups is not None)
     draw_axes(ax, tree.height, horiz, from_zero=hang < 0, scale=axes, frame=frame_plot)
     if ann:
-        draw_titles(ax, horiz, main, sub, xlab, ylab)
+        draw_titles(ax, horiz, *map(title_text, (main, sub, xlab, ylab)))
     make_room(ax)
     draw_tree(ax, horiz, branches, cut, texts, groups, cex)
     return ax

@@ -13,7 +13,7 @@ from pyhclust._distance.dist import Dist
 from pyhclust._distance.measure import dist
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.tables import as_table, as_vector
-from pyhclust._plot.arguments import is_na, label_texts, text_scale
+from pyhclust._plot.arguments import is_na, label_texts, text_scale, title_text
 from pyhclust._plot.layout import Side
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._tree.agglomerate import hclust
@@ -54,6 +54,7 @@ def heatmap(
     revC: bool | None = None,
     scale: str | None = None,
     na_rm: bool = True,
+    margins: Any = None,
     ColSideColors: Any = None,
     RowSideColors: Any = None,
     cexRow: float | None = None,
@@ -63,6 +64,7 @@ def heatmap(
     main: str | None = None,
     xlab: str | None = None,
     ylab: str | None = None,
+    keep_dendro: bool = False,
     col: Any = None,
 ) -> Heatmap:
     """Draw R's heat map, with a colour key, in a new figure.
@@ -74,6 +76,7 @@ def heatmap(
 
     `scale` is "row" (the default unless `symm`), "column" or "none". It changes the colours only:
     the trees are always made from `x` itself. `col` is a list of colours or a Matplotlib colormap.
+    `margins` and `keep_dendro` have no effect: the labels always fit, and the trees are returned.
 
     >>> x = [[9, 1, 4], [8, 3, 3], [1, 2, 0], [0, 4, 1], [30, 10, 22], [20, 25, 40]]
     >>> heatmap(x)
@@ -91,18 +94,21 @@ def heatmap(
     scale = match_choice(scale or ("none" if symm else "row"), list(_KEY_TITLES), "scale")
     row_texts = label_texts(labRow, table.rows, height)
     column_texts = label_texts(labCol, table.columns, width)
+    main, xlab, ylab = map(title_text, (main, xlab, ylab))
     cexRow, cexCol = text_scale(cexRow, "cexRow"), text_scale(cexCol, "cexCol")
 
     def tree_of(given: Any, name: str, points: Any, lines: Floats) -> Hclust | None:
         if is_na(given):
             return None
-        if not isinstance(given, Hclust):
+        if isinstance(given, Hclust):
+            tree = given
+        else:
             weights = _weights(given, name, lines, na_rm)
             tree = require_tree(hclustfun(distfun(points)), "the result of hclustfun")
-            given = require_tree(reorderfun(tree, weights), "the result of reorderfun")
-        if given.n != len(lines):
-            raise ValueError(f"the tree for {name} has {given.n} leaves, not {len(lines)}")
-        return require_tree(given)
+            tree = require_tree(reorderfun(tree, weights), "the result of reorderfun")
+        if tree.n != len(lines):
+            raise ValueError(f"the tree for {name} has {tree.n} leaves, not {len(lines)}")
+        return tree
 
     points = pd.DataFrame(values, table.rows, table.columns) if table.is_frame else values
     row_tree = tree_of(Rowv, "Rowv", points, values)

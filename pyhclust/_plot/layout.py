@@ -33,7 +33,7 @@ class Side(NamedTuple):
     texts: list[str]
     cex: float | None
     colours: Any
-    title: str | None
+    title: str
 
     @property
     def leaves(self) -> Ints:

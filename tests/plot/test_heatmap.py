@@ -113,6 +113,12 @@ def test_nothing_is_clipped_or_overlaps(shape, arguments):
     assert_tidy(heatmap(table("gaussian", *shape), **arguments).figure)
 
 
+def test_rs_margins_and_missing_titles_and_colours_are_taken():
+    colours = [1, pd.NA, None]
+    shown = heatmap(np.eye(3), margins=(5, 9), keep_dendro=True, xlab=np.nan, RowSideColors=colours)
+    assert shown.ax.get_xlabel() == ""
+
+
 def test_dollars_stay_text():
     text = r"$\nonsense_$"
     result = heatmap(SIX, labRow=[text] * 6, labCol=[text] * 3, main=text, xlab=text, ylab=text)

@@ -71,6 +71,8 @@ def test_bad_input_is_no_agreement():
         assert_matches_r([[1, None], [None, 2], [3, 4]])
     with pytest.raises(ValueError, match="R stops at cutree too"):
         assert_matches_r(X, k=0)
+    with pytest.raises(ValueError, match="r_version must be"):
+        assert_matches_r(X, r_version="4")
 
 
 @pytest.mark.parametrize(

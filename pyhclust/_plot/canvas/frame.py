@@ -65,14 +65,12 @@ def draw_axes(
         line.set(visible=True, bounds=(locator.lowest, high), in_layout=False)
 
 
-def draw_titles(
-    ax: Axes, horiz: bool, main: str | None, sub: str | None, xlab: str | None, ylab: str | None
-) -> None:
+def draw_titles(ax: Axes, horiz: bool, main: str, sub: str, xlab: str, ylab: str) -> None:
     leaf_axis, height_axis = (ax.yaxis, ax.xaxis) if horiz else (ax.xaxis, ax.yaxis)
-    leaf_axis.set_label_text(xlab or "", **PLAIN)
-    height_axis.set_label_text(ylab or "", **PLAIN)
+    leaf_axis.set_label_text(xlab, **PLAIN)
+    height_axis.set_label_text(ylab, **PLAIN)
     under_label = {"xycoords": ax.xaxis.label, "textcoords": "offset points", **PLAIN}
-    level = [ax.set_title(main or "", fontweight="bold", **PLAIN), ax.xaxis.label]
+    level = [ax.set_title(main, fontweight="bold", **PLAIN), ax.xaxis.label]
     if sub:
         level.append(ax.annotate(sub, (0.5, 0), (0, -GAP), ha="center", va="top", **under_label))
     for title in [*level, ax.yaxis.label]:

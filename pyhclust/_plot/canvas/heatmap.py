@@ -43,7 +43,7 @@ class _Ruler(NamedTuple):
 
 
 def draw_heatmap(
-    cells: Floats, rows: Side, columns: Side, top_down: bool, col: Any, main: str | None, key: str
+    cells: Floats, rows: Side, columns: Side, top_down: bool, col: Any, main: str, key: str
 ) -> tuple[Figure, Axes]:
     """R's layout: cell (i, j) is centred on (j, i), with the trees on the left and on top."""
     colormap = _as_colormap(col)
@@ -125,4 +125,4 @@ def _label(axis: Axis, side: Side, ruler: _Ruler, rotation: int) -> None:
     style = {"fontsize": ruler.font, "rotation": rotation, **PLAIN}
     axis.set_ticks([place + 1 for place in places], texts, **style)
     axis.set_tick_params(length=0)
-    axis.set_label_text(side.title or "", **PLAIN)
+    axis.set_label_text(side.title, **PLAIN)

@@ -11,6 +11,7 @@ from matplotlib.colors import hsv_to_rgb, is_color_like, to_rgba_array
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from pyhclust._plot.arguments import is_na
 from pyhclust._runtime.arrays import Floats
 
 # Users' text is never read as a formula.
@@ -61,7 +62,7 @@ def longest(texts: Sequence[str], size: float) -> float:
 
 
 def _as_colour(colour: Any, name: str) -> Any:
-    if colour is None or (isinstance(colour, Real) and not float(colour) >= 1):
+    if colour is None or is_na(colour) or (isinstance(colour, Real) and not float(colour) >= 1):
         return "none"  # As R draws NA and 0.
     if isinstance(colour, Real):
         palette = _R_PALETTE.split()
