@@ -1,7 +1,7 @@
 """R's sums, means, variances and logarithms, for the steps before and after clustering.
 
 NumPy's and pandas' own differ from them in the last bit, which is enough to break a tie the other
-way. All numbers are taken as doubles.
+way.
 """
 
 import warnings
@@ -29,12 +29,15 @@ def sum(x: Any, *, na_rm: bool = False) -> float:
 
 
 def mean(x: Any, *, na_rm: bool = False) -> float:
-    """The mean of all values, in two passes. R's `mean` of integers takes one, as `colMeans` does.
+    """The mean of all values. As in R, integer arrays and Series take one pass, and others two.
 
     >>> mean([1, None, 2], na_rm=True)
     1.5
     """
-    return sums.mean(_cells(x, na_rm))
+    cells = _cells(x, na_rm)
+    if pd.api.types.is_integer_dtype(getattr(x, "dtype", float)):
+        return float(sums.column_means(cells[:, np.newaxis])[0])
+    return sums.mean(cells)
 
 
 def var(x: Any, *, na_rm: bool = False, margin: int | None = None) -> Any:

@@ -18,6 +18,12 @@ def test_sums_and_means(r, name, na_rm):
         assert_same_bits(np.ravel(getattr(base, name)(x, na_rm=na_rm)), expected)
 
 
+def test_integers_have_a_mean_of_their_own(r):
+    for v in np.random.default_rng(0).integers(-1000, 1000, (10, 5001)):
+        ours = [base.mean(v), base.mean(pd.Series(v, dtype="Int64")), base.mean(v * 1.0)]
+        assert_same_bits(ours, r("c(mean(v), mean(v), mean(v * 1))", v=v))
+
+
 @pytest.mark.parametrize("na_rm", [False, True])
 @pytest.mark.parametrize("name", ["var", "sd"])
 def test_variances(r, name, na_rm):
