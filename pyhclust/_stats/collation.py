@@ -5,6 +5,7 @@ and the usual accented Latin letters. Other letters follow those, by code point.
 """
 
 import unicodedata
+from functools import cache
 
 _SIGNS = "\t\n\v\f\r _-\N{EN DASH}\N{EM DASH},;:!?.'\"()[]{}@*/\\&#%`^°+±<=>|~$£€"
 # Acute, grave, breve, circumflex, caron, ring, diaeresis, double acute, tilde, dot, solidus,
@@ -26,23 +27,32 @@ _SPELLED_OUT = str.maketrans(
 )
 
 
-def collation_key(text: str) -> tuple[object, ...]:
+def collation_key(text: str) -> tuple[bytes, bytes, bytes, str]:
     """A key for `sorted`.
 
     >>> sorted(["B", "b", "é", "a b", "f", "10", "9"], key=collation_key)
     ['10', '9', 'a b', 'b', 'B', 'é', 'f']
     """
-    letters, accents, cases = [], [], []
-    for original in unicodedata.normalize("NFKD", text):
-        for character in original.lower().translate(_SPELLED_OUT):
-            if unicodedata.combining(character):
-                accents.append(_position(character, _ACCENTS))
-            else:
-                letters.append((character.isalnum(), _position(character, _SIGNS)))
-                accents.append(-1)
-                cases.append(original.isupper())
+    weights = [_weights(character) for character in unicodedata.normalize("NFKD", text)]
+    letters, accents, cases = map(b"".join, zip((b"", b"", b""), *weights, strict=True))
     return letters, accents, cases, text
 
 
-def _position(character: str, order: str) -> int:
-    return order.index(character) if character in order else len(order) + ord(character)
+@cache
+def _weights(original: str) -> tuple[bytes, bytes, bytes]:
+    """What one character adds to each part of a key."""
+    letters = accents = cases = b""
+    for character in original.lower().translate(_SPELLED_OUT):
+        if unicodedata.combining(character):
+            accents += _position(character, _ACCENTS)
+        else:
+            letters += bytes([character.isalnum()]) + _position(character, _SIGNS)
+            accents += bytes(3)
+            cases += bytes([original.isupper()])
+    return letters, accents, cases
+
+
+def _position(character: str, order: str) -> bytes:
+    """Three bytes, which are never all zero."""
+    position = order.index(character) if character in order else len(order) + ord(character)
+    return (position + 1).to_bytes(3, "big")

@@ -87,9 +87,10 @@ def _given(given: Any, name: str, table: Table) -> Floats | None:
     """The user's number for each column, or `None` to leave the step out."""
     if given is False or given is np.False_:
         return None
-    if given is None or isinstance(given, str) or np.asarray(given).dtype == bool:
+    vector = None if given is None or isinstance(given, str) else as_vector(given, name)
+    if vector is None or np.asarray(given).dtype == bool:
         raise TypeError(f"{name} must be True, False or one number for each column")
-    vector, width = as_vector(given, name), table.values.shape[1]
+    width = table.values.shape[1]
     if len(vector) != width:
         raise ValueError(
             f"{name} must have one number for each of the {width} columns of x, not {len(vector)}"

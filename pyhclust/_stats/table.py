@@ -13,14 +13,15 @@ from pyhclust._runtime.arrays import Ints
 from pyhclust._stats.collation import collation_key
 
 _MISSING = -1
+_OPTIONS_OF_R = {"useNA", "exclude", "dnn"}  # They must not pass for factors.
 _LARGEST_ROUNDED = 1e15  # As in R, smaller numbers that agree to 15 digits are one level.
 
 
 def table(*factors: Any, use_na: str = "no", **named: Any) -> Any:
     """Count each combination of levels: a Series for one factor, and a DataFrame for two.
 
-    More factors give a Series with a MultiIndex. A DataFrame stands for its columns, and a
-    keyword names its factor. Factors are matched by position, never by index.
+    More factors give a Series with a MultiIndex. A DataFrame stands for its columns, a
+    MultiIndex for its levels, and a keyword names its factor. Factors are matched by position.
 
     Levels are in R's order: numbers rise, text sorts as in an English locale ("a", "B", "c"), and
     a categorical keeps its own order and its unused levels. Missing values are left out, unless
@@ -32,6 +33,8 @@ def table(*factors: Any, use_na: str = "no", **named: Any) -> Any:
     2  1  2
     """
     use_na = match_choice(use_na, ("no", "ifany", "always"), "use_na")
+    if options := named.keys() & _OPTIONS_OF_R:
+        raise TypeError(f"table has no option {min(options)}. Its only one is use_na")
     vectors = [vector for factor in factors for vector in _vectors(factor)]
     vectors += [vector.rename(name) for name in named for vector in _vectors(named[name])]
     if not vectors:
@@ -44,9 +47,9 @@ def table(*factors: Any, use_na: str = "no", **named: Any) -> Any:
     shape = [len(each) for each in levels]
     size = math.prod(shape)
     memory.require(16 * size, f"a table of {size:,} cells")
-    counted = np.array(codes)[:, np.min(codes, axis=0) != _MISSING]
-    cells = np.ravel_multi_index(tuple(counted), shape) if size else counted[0]
-    counts = np.bincount(cells, minlength=size)
+    if any(_MISSING in each for each in codes):
+        codes = tuple(np.compress(np.min(codes, axis=0) != _MISSING, codes, axis=1))
+    counts = np.bincount(np.ravel_multi_index(codes, shape) if size else codes[0], minlength=size)
     if len(levels) == 2:
         return pd.DataFrame(counts.reshape(shape), levels[0], levels[1], copy=False)
     return pd.Series(counts, levels[0] if len(levels) == 1 else pd.MultiIndex.from_product(levels))
@@ -60,6 +63,8 @@ def _vectors(factor: Any) -> "list[pd.Series[Any]]":
         order = factor.dtype.categories.to_list() if factor.dtype == polars.Enum else None
         dtype = None if order is None else pd.CategoricalDtype(order)
         return [pd.Series(factor.to_list(), dtype=dtype, name=factor.name or None)]
+    if isinstance(factor, pd.MultiIndex):
+        return [pd.Series(factor.get_level_values(level)) for level in range(factor.nlevels)]
     if isinstance(factor, pd.DataFrame):
         return [column for _, column in factor.items()]
     if isinstance(factor, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
@@ -67,7 +72,8 @@ def _vectors(factor: Any) -> "list[pd.Series[Any]]":
     array = factor if isinstance(factor, np.ndarray) else np.array(factor, dtype=object)
     if array.ndim == 0 and not pd.api.types.is_scalar(array.item()):
         raise TypeError(f"a factor must be a vector, not of type {type(factor).__name__}")
-    return [pd.Series(array.ravel("F")).infer_objects()]
+    cells = array.ravel("F")  # As objects, text is spared a slow conversion to pandas' own type.
+    return [pd.Series(cells, dtype=object if cells.dtype.kind in "OU" else None, copy=False)]
 
 
 def _coded(vector: "pd.Series[Any]", use_na: str) -> "tuple[Ints, pd.Index[Any]]":

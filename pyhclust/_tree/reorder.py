@@ -51,7 +51,7 @@ def reorder(tree: Hclust, wts: Any, agglo_fun: str | Callable[[Floats], Any] = "
         _weigh(tree.merge, rule, weights)
     elif callable(agglo_fun):
         for step, branches in enumerate(tree.merge, 1):
-            weights[step] = agglo_fun(np.sort(weights[branches], kind="stable"))
+            weights[step] = float(agglo_fun(np.sort(weights[branches], kind="stable")))
     return _with_merge(tree, _lighter_first(tree.merge, weights))
 
 

@@ -3,6 +3,7 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -106,6 +107,9 @@ def test_values_and_labels_are_sampled(r):
     frame = pd.DataFrame(np.arange(16).reshape(4, 4), list("wxyz"), list("abcd"))
     assert Generator(5).sample(frame["a"]).equals(frame["a"].iloc[order])
     assert Generator(5).sample(frame).equals(frame.iloc[:, order])
+    assert Generator(5).sample(pl.DataFrame(frame.to_dict("list"))).columns == list(
+        frame.columns[order]
+    )
     assert Generator(5).sample(list("abcd")).tolist() == ["abcd"[i] for i in order]
     assert_same_bits(Generator(5).sample(range(4)), order)
     for x in (frame.to_numpy(), [6], [0.5], [True]):

@@ -83,7 +83,9 @@ def test_factors_are_matched_by_position_and_keep_their_names():
     assert (counts.index.name, counts.columns.name) == ("cut", "kind")
 
 
-@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize(
+    "frame", [pd.DataFrame, pl.DataFrame, lambda x: pd.MultiIndex.from_frame(pd.DataFrame(x))]
+)
 def test_a_frame_stands_for_its_columns(frame):
     columns = {"a": [1, 1, 2], "b": ["x", "y", "y"]}
     pd.testing.assert_frame_equal(table(frame(columns)), table(**columns))
@@ -96,5 +98,7 @@ def test_bad_input_names_its_cause():
         table([1, 2], [1, 2, 3])
     with pytest.raises(TypeError, match="not of type set"):
         table({1, 2})
+    with pytest.raises(TypeError, match="no option useNA"):
+        table([1], useNA="ifany")
     with pytest.raises(MemoryError, match="cells"):
         table(*[np.arange(10_000)] * 4)

@@ -1,6 +1,7 @@
 """R's `set.seed`, `runif`, `rnorm` and `sample`."""
 
 import math
+import sys
 import warnings
 from collections.abc import Callable
 from decimal import Decimal
@@ -63,6 +64,9 @@ class Generator:
         """As the function `sample`."""
         if isinstance(x, pd.DataFrame):
             return x.iloc[:, self._positions(x.shape[1], size, replace, prob)]
+        polars = sys.modules.get("polars")
+        if polars is not None and isinstance(x, polars.DataFrame):
+            return x[:, self._positions(x.width, size, replace, prob).tolist()]
         if not isinstance(x, pd.Series | pd.Index | pd.Categorical):
             if isinstance(x, set | frozenset | dict) or (np.iterable(x) and iter(x) is x):
                 raise TypeError(f"x must be a number or a sequence, not {type(x).__name__}")
