@@ -31,6 +31,16 @@ def from_float(value: float) -> Extended:
 
 
 @helper
+def from_pair(pair: pairs.Pair) -> Extended:
+    return _rescaled(pair[0], pair[1], 0)
+
+
+@helper
+def to_pair(a: Extended) -> pairs.Pair:
+    return math.ldexp(a[0], a[2]), math.ldexp(a[1], a[2])
+
+
+@helper
 def to_float(a: Extended) -> float:
     """The nearest double, ties to even."""
     if a[1] == 0.0:

@@ -19,8 +19,8 @@ from pyhclust._runtime.jit import inline
 Pair = tuple[float, float]
 
 # Times a number's binade: the double whose ulp is the number's 64th bit, and half of that bit.
-_SHIFTER = 1.5 * 2.0**-11
-_HALF_UNIT = 2.0**-64
+SHIFTER = 1.5 * 2.0**-11
+HALF_UNIT = 2.0**-64
 
 
 @inline
@@ -37,6 +37,13 @@ def add(a: Pair, b: Pair) -> Pair:
     tail, first_error = split_sum(tail, small_low)
     tail, second_error = split_sum(large_low, tail)
     return _rounded(head, tail, first_error + second_error)
+
+
+@inline
+def difference(a: float, b: float) -> Pair:
+    """Of two doubles, in half the steps of `add`."""
+    head, tail = split_sum(a, -b) if abs(a) >= abs(b) else split_sum(-b, a)
+    return _rounded(head, tail, 0.0)
 
 
 @inline
@@ -72,9 +79,9 @@ def _rounded(head: float, tail: float, rest: float) -> Pair:
     high, tail = split_sum(head, tail)
     size = binade(high, tail)
     # `high` is an even multiple of the 64th bit, so rounding the tail to even rounds the whole so.
-    low = fma(size, -_SHIFTER, fma(size, _SHIFTER, tail))
+    low = fma(size, -SHIFTER, fma(size, SHIFTER, tail))
     dropped = tail - low
-    is_past_halfway = (dropped == math.copysign(size * _HALF_UNIT, rest)) & (rest != 0.0)
+    is_past_halfway = (dropped == math.copysign(size * HALF_UNIT, rest)) & (rest != 0.0)
     return high, tail + dropped if is_past_halfway else low
 
 
@@ -103,7 +110,7 @@ def _snapped(head: float, tail: float) -> Pair:
     Halfway points have 65 bits, so none lies strictly between the result and the true value.
     """
     high, tail = split_sum(head + 0.0, tail)  # `binade` cannot take a negative zero.
-    shifter = binade(high, tail) * (_SHIFTER / 4)
+    shifter = binade(high, tail) * (SHIFTER / 4)
     return high, (tail + shifter) - shifter
 
 

@@ -16,3 +16,9 @@ def frozen(array: _Array) -> _Array:
     """A view that cannot be made writable again. The caller gives up `array`."""
     array.setflags(write=False)
     return array.view()
+
+
+def for_kernel(values: Floats) -> Floats:
+    """Numba compiles anew for each layout and for read-only arrays, so bring all to one kind."""
+    values = np.ascontiguousarray(values, np.float64)
+    return values if values.flags.writeable else values.copy()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 
 from pyhclust._arithmetic.moments import column_sds
-from pyhclust._arithmetic.sums import column_means, column_sums, mean, total
+from pyhclust._arithmetic.sums import column_means, column_squares, mean, total
 from tests import cases
 from tests.exact import assert_same_bits
 
@@ -15,11 +15,11 @@ LARGEST = sys.float_info.max
 def assert_columns_match_r(r, x):
     for skip in (False, True):
         for ours, code in [
-            (column_sums, "colSums(x, skip)"),
             (column_means, "colMeans(x, skip)"),
             (column_sds, "apply(x, 2, sd, skip)"),
         ]:
             assert_same_bits(ours(x, skip_missing=skip), r(code, x=x, skip=skip))
+    assert_same_bits(column_squares(x)[0], r("colSums(x^2, TRUE)", x=x))
     assert_same_bits([total(column) for column in x.T], r("apply(x, 2, sum)", x=x))
     assert_same_bits([mean(column) for column in x.T], r("apply(x, 2, mean)", x=x))
 
@@ -41,3 +41,14 @@ def test_awkward_values_match_r(r, x):
 @pytest.mark.parametrize("size", [1.79e308, 2.0**699, 2.0**127, 2.0**-120, 2.0**-690, 1e-308])
 def test_sizes_at_the_ends_of_each_range_match_r(r, size):
     assert_columns_match_r(r, np.random.default_rng(1).uniform(-0.7, 1, (7, 300)) * size)
+
+
+@pytest.mark.parametrize("spread", [0, 8, 40, 400])
+def test_long_sums_with_ties_match_r(r, spread):
+    """Squares of few bits put many sums exactly between two 80-bit numbers."""
+    rng = np.random.default_rng(spread)
+    for _ in range(20):
+        x = rng.integers(0, 4, 18_000) * 2.0 ** rng.integers(-32, -29, 18_000)
+        x[0], x[rng.integers(9000, 18_000)] = rng.choice([1, 2 - 2.0**-52]), rng.random() * 2
+        x *= 2.0 ** rng.integers(-spread - spread // 4, spread + 1)
+        assert_same_bits([total(x * x)], r("sum(x^2)", x=x))

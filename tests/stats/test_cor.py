@@ -1,4 +1,5 @@
 import warnings
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyhclust import cor, options
+from pyhclust._stats.cor import narrow
 from pyhclust._stats.cor.short import MOST_ROWS
 from pyhclust.validation._session import RError
 from tests import cases
@@ -100,6 +102,19 @@ def test_many_tiles_with_a_few_extreme_columns_match_r(r, use, threads):
 def test_tall_tables_match_r(r, method):
     rows = 700 if method == "kendall" else 40_000
     assert_all_forms_match_r(r, cases.table("missing", rows, 11), method, ["complete", "pairwise"])
+
+
+@pytest.mark.parametrize("kind", cases.KINDS)
+def test_narrow_tables_match_r(r, kind):
+    x = cases.table(kind, 20_001, 3)
+    x = np.column_stack([x, np.sort(x[:, 0]), x[:, 1].clip(-9, 9).astype(np.float32)])
+    assert_all_forms_match_r(r, x, "pearson", ["everything", "pairwise"])
+
+
+@given(x=cases.tables())
+def test_awkward_values_match_r_one_pair_at_a_time(r, x):
+    with mock.patch.object(narrow, "_FEWEST_ROWS_A_PAIR", 0):
+        assert_all_forms_match_r(r, x, "pearson", ["everything", "pairwise"])
 
 
 def test_ranks_whose_sums_outgrow_a_double_match_r(r):

@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyhclust import Generator, kmeans, options, set_seed
-from pyhclust._stats.kmeans.totals import total_squares
 from pyhclust.validation._session import RError
 from tests.cases import KINDS, table
 from tests.exact import assert_same_bits
@@ -67,17 +66,6 @@ def test_given_centres(r, algorithm):
         assert_matches_r(r, x, np.array(centers, float), 10, 5, algorithm)
     assert_matches_r(r, x[:, 0], np.array([-1.0, 0, 1]), algorithm=algorithm)
     assert_matches_r(r, x[:2], x[:3], algorithm=algorithm)
-
-
-@pytest.mark.parametrize("spread", [0, 8, 40, 400])
-def test_total_squares_round_as_in_r(r, spread):
-    """Squares of few bits put many sums exactly between two 80-bit numbers."""
-    rng = np.random.default_rng(spread)
-    for _ in range(20):
-        x = rng.integers(0, 4, (9000, 2)) * 2.0 ** rng.integers(-32, -29, (9000, 2))
-        x[0, 0], x[rng.integers(9000), 1] = rng.choice([1, 2 - 2.0**-52]), rng.random() * 2
-        x *= 2.0 ** rng.integers(-spread - spread // 4, spread + 1)
-        assert_same_bits([total_squares(x, np.zeros(2))], r("sum(x^2)", x=x))
 
 
 def test_running_out_of_quick_transfers(r):

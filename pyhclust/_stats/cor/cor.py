@@ -11,9 +11,10 @@ from pyhclust._inputs.labels import name_of
 from pyhclust._inputs.tables import Table, as_table
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
+from pyhclust._stats.cor.narrow import is_narrow, narrow_pairwise, narrow_pearson
 from pyhclust._stats.cor.pairwise import pairwise_pearson
 from pyhclust._stats.cor.pearson import pearson
-from pyhclust._stats.cor.ranks import kendall, pairwise_spearman, spearman
+from pyhclust._stats.cor.ranks import kendall, pairwise_spearman, ranked
 from pyhclust._stats.cor.tiles import Columns, Correlations
 
 _PAIRWISE = "pairwise.complete.obs"
@@ -52,12 +53,11 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     if len(left.values) != len(right.values):
         raise ValueError(f"x has {len(left.values)} rows, but y has {len(right.values)}")
     shape = left.values.shape[1], right.values.shape[1]
-    size = shape[0] * shape[1] + _WORKING_COPIES * (
-        left.values.size + (y is not None) * right.values.size
-    )
-    memory.require(8 * size, f"a matrix of {shape[0]:,} by {shape[1]:,} correlations")
-
     tables = {"x": left} if y is None else {"x": left, "y": right}
+    copies = _WORKING_COPIES * sum(table.values.size for table in tables.values())
+    job = f"a matrix of {shape[0]:,} by {shape[1]:,} correlations"
+    memory.require(8 * (shape[0] * shape[1] + copies), job)
+
     columns = Columns(_usable(tables, use), 0 if y is None else shape[0])
     if len(columns.values) < 2 or 0 in shape:
         values = np.full(shape, np.nan)
@@ -77,12 +77,13 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
 
 def _usable(tables: dict[str, Table], use: str) -> Floats:
     """The tables side by side, less what `use` leaves out."""
-    values = np.ascontiguousarray(np.hstack([table.values for table in tables.values()]))
-    is_missing = np.isnan(values)
+    parts = [table.values for table in tables.values()]
+    values = np.empty((len(parts[0]), sum(part.shape[1] for part in parts)), order="F")
+    np.concatenate(parts, axis=1, out=values)
     if use == "everything":
-        values[:, is_missing.any(axis=0)] = np.nan
+        values[:, np.isnan(values).any(axis=0)] = np.nan
     elif use in ("complete.obs", "na.or.complete"):
-        values = values[~is_missing.any(axis=1)]
+        values = values.T.compress(~np.isnan(values).any(axis=1), axis=1).T
         if use == "complete.obs" and values.size == 0:
             raise ValueError(f'no row is complete. Drop some columns, or pass use="{_PAIRWISE}"')
     else:
@@ -106,5 +107,9 @@ def _correlate(columns: Columns, is_pairwise: bool, method: str) -> Correlations
     if method == "kendall":
         return kendall(columns, is_pairwise=is_pairwise)
     if method == "spearman":
-        return pairwise_spearman(columns) if is_pairwise else spearman(columns)
+        if is_pairwise:
+            return pairwise_spearman(columns)
+        columns = ranked(columns)
+    if is_narrow(columns, is_pairwise):
+        return narrow_pairwise(columns) if is_pairwise else narrow_pearson(columns)
     return pairwise_pearson(columns) if is_pairwise else pearson(columns)

@@ -5,38 +5,42 @@ Each sum runs down the rows in order, so the kernel vectorises across pairs of c
 
 import numpy as np
 
-from pyhclust._arithmetic.lanes import (
-    LANES,
+from pyhclust._arithmetic.cells import PANEL, accumulate, new_cells, read, write
+from pyhclust._arithmetic.forms import (
     Number,
-    accumulate,
+    difference,
     divide,
-    find_extremes,
-    load,
     multiply,
-    new_cells,
-    store,
-    subtract,
     to_float,
     widen,
     zero_for,
 )
-from pyhclust._arithmetic.moments import PAIR_LIMIT, column_moments
-from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._arithmetic.moments import column_moments, extreme_columns
+from pyhclust._runtime.arrays import Floats, Ints, for_kernel
 from pyhclust._runtime.jit import kernel
 from pyhclust._stats.cor.short import MOST_ROWS, ShortTable
-from pyhclust._stats.cor.tiles import VECTOR, Columns, Correlations, Tile, in_tiles, normalise
+from pyhclust._stats.cor.tiles import (
+    Columns,
+    Correlations,
+    Tile,
+    in_tiles,
+    normalise,
+    standard_deviations,
+)
 
 _Y, _PRODUCT, _SLOTS = range(3)
+_VECTOR = 8  # A lane left over costs as much as this many do side by side.
 
 
 def pearson(columns: Columns) -> Correlations:
     """A column with a missing or infinite value has no correlations."""
-    values, moments = columns.values, column_moments(columns.values)
-    sds = moments.root if columns.y_start else np.sqrt(moments.variance)
+    values = for_kernel(columns.values)
+    moments = column_moments(values)
+    sds = standard_deviations(moments, columns)
     # NaN spreads in either form of arithmetic, so such a column never needs the slow one.
-    is_extreme = find_extremes(values, PAIR_LIMIT).any(axis=0) & ~np.isnan(moments.mean)
+    is_extreme = extreme_columns(columns.values) & ~np.isnan(moments.mean)
     # The shortcut has more to compile and to prepare, which a few columns would not repay.
-    has_shortcut = len(values) <= MOST_ROWS and len(sds) > LANES
+    has_shortcut = len(values) <= MOST_ROWS and len(sds) > PANEL
     short = ShortTable(values, moments) if has_shortcut else None
 
     def correlate(tile: Tile) -> Correlations:
@@ -52,7 +56,7 @@ def pearson(columns: Columns) -> Correlations:
 
 def _covariances(values: Floats, means: Floats, tile: Tile, zero: Number) -> Floats:
     widths = tile.is_wanted.sum(axis=1)
-    widths += -widths % VECTOR
+    widths += -widths % _VECTOR
     results, cells, sums = np.zeros(tile.is_wanted.shape), new_cells(_SLOTS), new_cells(len(widths))
     _sum_products(
         values, means, tile.left.start, tile.right.start, widths, zero, cells, sums, results
@@ -77,14 +81,14 @@ def _sum_products(
     for row in range(len(values)):
         for lane in range(width):
             j = np.uint64(right + lane)
-            store(cells, _Y, lane, subtract(widen(values[row, j], zero), widen(means[j], zero)))
+            write(cells, _Y, lane, difference(values[row, j], means[j], zero))
         for i in range(height):
-            x = subtract(widen(values[row, left + i], zero), widen(means[left + i], zero))
+            x = difference(values[row, left + i], means[left + i], zero)
             for lane in range(widths[i]):
-                store(cells, _PRODUCT, lane, multiply(x, load(cells, _Y, lane, zero)))
+                write(cells, _PRODUCT, lane, multiply(x, read(cells, _Y, lane, zero)))
             for lane in range(widths[i]):
-                accumulate(sums, i, lane, load(cells, _PRODUCT, lane, zero))
+                accumulate(sums, i, lane, read(cells, _PRODUCT, lane, zero))
     degrees = widen(len(values) - 1.0, zero)
     for i in range(height):
         for lane in range(width):
-            results[i, lane] = to_float(divide(load(sums, i, lane, zero), degrees))
+            results[i, lane] = to_float(divide(read(sums, i, lane, zero), degrees))

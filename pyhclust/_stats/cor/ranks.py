@@ -11,18 +11,16 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._arithmetic import pairs
-from pyhclust._arithmetic.sums import for_kernel
-from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.arrays import Floats, Ints, for_kernel
 from pyhclust._runtime.jit import helper, kernel
-from pyhclust._stats.cor.pearson import pearson
 from pyhclust._stats.cor.tiles import Columns, Correlations, Tile, in_tiles, normalise
 
 _MISSING = 0
 
 
-def spearman(columns: Columns) -> Correlations:
+def ranked(columns: Columns) -> Columns:
     ranks = pd.DataFrame(columns.values, copy=False).rank().to_numpy()
-    return pearson(Columns(for_kernel(ranks), columns.y_start))
+    return Columns(for_kernel(ranks.T).T, columns.y_start)
 
 
 def pairwise_spearman(columns: Columns) -> Correlations:
@@ -52,7 +50,7 @@ def _by_pair(
 
 def _sorted(values: Floats) -> tuple[Ints, Ints]:
     """For each column: its rows in rising order, and each row's level. Levels count from 1."""
-    columns = np.ascontiguousarray(values.T)
+    columns = values.T
     order = columns.argsort()
     ascending = np.take_along_axis(columns, order, 1)
     is_new = np.ones(columns.shape, bool)

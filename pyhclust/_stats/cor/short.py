@@ -19,26 +19,20 @@ import numpy as np
 
 from pyhclust._arithmetic import pairs
 from pyhclust._arithmetic.bits import fma
-from pyhclust._arithmetic.lanes import (
-    LANES,
-    PAIR_ZERO,
-    accumulate_products,
-    load,
-    new_cells,
-    store,
-    to_float,
-)
+from pyhclust._arithmetic.cells import PANEL, accumulate_products, new_cells, read, write
+from pyhclust._arithmetic.forms import PAIR_ZERO, to_float
 from pyhclust._arithmetic.moments import Moments
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import padded
 from pyhclust._runtime.jit import kernel
-from pyhclust._stats.cor.tiles import Tile, padded
+from pyhclust._stats.cor.tiles import Tile
 
 MOST_ROWS = 2**9
 
 _RADIUS = 1.001 * 2.0**-64
 _ROWS_AT_ONCE = 4
 # Where `_bound` keeps its numbers for each pair: in one array, so that the loop vectorises.
-_ANCHOR, _HIGH, _LOW, _SIZES, _END = range(0, 5 * LANES, LANES)
+_ANCHOR, _HIGH, _LOW, _SIZES, _END = range(0, 5 * PANEL, PANEL)
 _X, _Y, _PRODUCT, _SUM, _SLOTS = range(5)
 
 
@@ -60,7 +54,7 @@ class ShortTable:
         _bound(x, y, x_norms, y_norms, self._degrees, np.empty(_END), lower, upper)
 
         in_doubt = np.flatnonzero((lower < upper) & tile.is_wanted)
-        left, right = np.divmod(padded(in_doubt), len(y_norms))
+        left, right = np.divmod(np.resize(in_doubt, padded(len(in_doubt))), len(y_norms))
         retraced = np.empty(len(left))
         _retrace(x, y, left, right, self._degrees, new_cells(_SLOTS), retraced)
         np.put(lower, in_doubt, retraced)
@@ -71,8 +65,9 @@ class ShortTable:
 def _deviate(values: Floats, means: Floats, deviations: Floats) -> None:
     for row in range(len(values)):
         for j in range(len(means)):
-            deviation = pairs.add((values[row, j], 0.0), (-means[j], 0.0))
-            deviations[row, 0, j], deviations[row, 1, j] = deviation
+            deviations[row, 0, j], deviations[row, 1, j] = pairs.difference(
+                values[row, j], means[j]
+            )
 
 
 @kernel
@@ -121,15 +116,15 @@ def _bound(
 def _retrace(
     x: Floats, y: Floats, left: Ints, right: Ints, degrees: float, cells: Floats, results: Floats
 ) -> None:
-    for start in range(0, len(left), LANES):
-        xs, ys = left[start : start + LANES], right[start : start + LANES]
+    for start in range(0, len(left), PANEL):
+        xs, ys = left[start : start + PANEL], right[start : start + PANEL]
         for row in range(len(x)):
             for lane in range(len(xs)):
                 i, j = np.uint64(xs[lane]), np.uint64(ys[lane])
-                store(cells, _X, lane, (x[row, 0, i], x[row, 1, i]))
-                store(cells, _Y, lane, (y[row, 0, j], y[row, 1, j]))
+                write(cells, _X, lane, (x[row, 0, i], x[row, 1, i]))
+                write(cells, _Y, lane, (y[row, 0, j], y[row, 1, j]))
             accumulate_products(cells, _SUM, _X, _Y, _PRODUCT, len(xs), PAIR_ZERO)
         for lane in range(len(xs)):
-            total = load(cells, _SUM, lane, PAIR_ZERO)
+            total = read(cells, _SUM, lane, PAIR_ZERO)
             results[np.uint64(start + lane)] = to_float(pairs.divide(total, (degrees, 0.0)))
-            store(cells, _SUM, lane, PAIR_ZERO)
+            write(cells, _SUM, lane, PAIR_ZERO)

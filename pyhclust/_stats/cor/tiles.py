@@ -5,21 +5,34 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyhclust._arithmetic.lanes import LANES
+from pyhclust._arithmetic.cells import PANEL
+from pyhclust._arithmetic.moments import Moments
 from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.threads import in_blocks
-
-VECTOR = 8  # A lane left over costs as much as this many do side by side.
 
 _SHORTEST, _TALLEST = 4, 512
 _TILE_NANOSECONDS = 2e7
 
 
 class Columns(NamedTuple):
-    """The columns of x, then those of y from `y_start` on. That is 0 if x stands for both."""
+    """The columns of x, then those of y from `y_start` on. That is 0 if x stands for both.
+
+    Each column is contiguous.
+    """
 
     values: Floats
     y_start: int
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """That of the matrix of correlations."""
+        count = self.values.shape[1]
+        return self.y_start or count, count - self.y_start
+
+    @property
+    def pair_count(self) -> int:
+        height, width = self.shape
+        return height * width if self.y_start else height * (height + 1) // 2
 
 
 class Tile(NamedTuple):
@@ -51,24 +64,24 @@ def in_tiles(
 ) -> Correlations:
     """Join the tiles that `correlate` fills, which takes about `cost` ns for each pair and row."""
     (rows, count), y_start = columns.values.shape, columns.y_start
-    height, is_symmetric = y_start or count, y_start == 0
-    line_cost = cost * rows * min(count - y_start, LANES)
+    (height, width), is_symmetric = columns.shape, y_start == 0
+    line_cost = cost * rows * min(width, PANEL)
     step = int(min(_TALLEST, max(_SHORTEST, _TILE_NANOSECONDS / line_cost)))
     corners = [
         (top, first)
-        for first in range(y_start, count, LANES)
+        for first in range(y_start, count, PANEL)
         for top in range(first if is_symmetric else 0, height, step)
     ]
-    result, met_constant = np.empty((height, count - y_start)), []
+    result, met_constant = np.empty((height, width)), []
 
     def fill(start: int, stop: int) -> None:
         for top, first in corners[start:stop]:
             left, right = (
                 slice(top, min(top + step, height)),
-                slice(first, min(first + LANES, count)),
+                slice(first, min(first + PANEL, count)),
             )
             place = left, slice(first - y_start, right.stop - y_start)
-            diagonal = top - first if is_symmetric else LANES
+            diagonal = top - first if is_symmetric else PANEL
             is_wanted = np.tri(left.stop - top, right.stop - first, diagonal, bool)
             tile = correlate(Tile(left, right, is_wanted))
             met_constant.append(tile.met_constant)
@@ -81,6 +94,11 @@ def in_tiles(
     return Correlations(result, any(met_constant))
 
 
+def standard_deviations(moments: Moments, columns: Columns) -> Floats:
+    """Only `cor(x)` takes its roots in doubles."""
+    return moments.root if columns.y_start else np.sqrt(moments.variance)
+
+
 def normalise(covariances: Floats, x_sd: Floats, y_sd: Floats) -> Correlations:
     """R's last step, in doubles."""
     is_constant = (x_sd == 0.0) | (y_sd == 0.0)
@@ -88,8 +106,3 @@ def normalise(covariances: Floats, x_sd: Floats, y_sd: Floats) -> Correlations:
         values = (covariances / (x_sd * y_sd)).clip(-1.0, 1.0)
     values[is_constant] = np.nan
     return Correlations(values, bool(is_constant.any()))
-
-
-def padded(lanes: Ints) -> Ints:
-    """Repeat the last, to fill a vector."""
-    return np.append(lanes, lanes[-1:].repeat(-len(lanes) % VECTOR))

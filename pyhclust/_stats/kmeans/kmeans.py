@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyhclust._arithmetic.sums import column_means, for_kernel
+from pyhclust._arithmetic.sums import column_means, total
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import name_of
 from pyhclust._inputs.tables import Table, as_table, as_vector
 from pyhclust._runtime import memory
-from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.arrays import Floats, Ints, for_kernel
 from pyhclust._stats.kmeans.result import KMeans
 from pyhclust._stats.kmeans.search import Run, best_run
-from pyhclust._stats.kmeans.totals import total_squares
 from pyhclust._stats.random.generator import Generator, stream_of
 from pyhclust._stats.random.sampling import even_sample
 from pyhclust._stats.random.stream import Stream
@@ -63,7 +62,7 @@ def kmeans(
     best, problems = best_run(values, candidates, starts, algorithm, iter_max)
     for problem in problems:
         warnings.warn(problem, stacklevel=2)
-    return _result(best, total_squares(values, column_means(values)), table)
+    return _result(best, _total_squares(values), table)
 
 
 def _positive(given: Any, name: str) -> int:
@@ -118,6 +117,12 @@ def _distinct_rows(x: Floats) -> Ints:
     """The first row of each kind, in order."""
     rows = (x + 0.0).view(f"V{x[0].nbytes}").ravel()  # Adding 0 makes the two zeros one.
     return np.flatnonzero(~pd.Index(rows.astype(object), dtype=object).duplicated())
+
+
+def _total_squares(x: Floats) -> float:
+    """Summed column after column."""
+    deviations = np.subtract(x, column_means(x), order="F").ravel("F")
+    return total(np.square(deviations, out=deviations))
 
 
 def _result(best: Run, totss: float, table: Table) -> KMeans:

@@ -1,0 +1,43 @@
+"""Long sums against the x87 itself, through `np.longdouble`."""
+
+import numpy as np
+import pytest
+
+from pyhclust._arithmetic.extended import to_pair
+from pyhclust._arithmetic.running import sum_deviations, sum_products, sum_values
+from pyhclust._runtime.jit import kernel
+
+pytestmark = pytest.mark.skipif(np.finfo(np.longdouble).nmant != 63, reason="this CPU has no x87")
+
+COUNT = 3001
+TERMS = {
+    "wandering": lambda rng: rng.normal(size=COUNT),
+    "falling": lambda rng: -rng.random(COUNT),
+    "of every size": lambda rng: np.ldexp(rng.normal(size=COUNT), rng.integers(-70, 1, COUNT)),
+    "tied": lambda rng: np.append(1.5, rng.integers(-8, 8, COUNT) * 2.0**-65),
+    "seldom tied": lambda rng: np.append(-1.5, rng.integers(-9999, 9999, COUNT) * 2.0**-70),
+    "about a power of two": lambda rng: np.append(1, rng.normal(size=COUNT) * 2.0**-58),
+    "towards one": lambda rng: np.append(1 + 2.0**-30, rng.random(COUNT) * -(2.0**-40)),
+}
+
+
+@kernel
+def _sums(x, centre):
+    return (
+        to_pair(sum_values(x)),
+        to_pair(sum_deviations(x, centre)),
+        to_pair(sum_products(x, centre, np.abs(x), (1.0, 0.0))),
+    )
+
+
+@pytest.mark.parametrize("kind", TERMS)
+def test_all_64_bits_are_those_of_the_x87(kind):
+    rng = np.random.default_rng(1)
+    for turn in range(200):
+        x = TERMS[kind](rng)
+        centre = np.longdouble(x[-1]) / (3 if turn % 2 else 2)
+        high = float(centre)
+        wide = x.astype(np.longdouble)
+        terms = [wide, wide - centre, (wide - centre) * (np.abs(wide) - 1)]
+        sums = np.array(_sums(x, (high, float(centre - high))), np.longdouble).sum(axis=1)
+        np.testing.assert_array_equal(sums, np.cumsum(terms, axis=1)[:, -1])
