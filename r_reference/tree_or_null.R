@@ -2,6 +2,6 @@
 # nonsense, and R can crash some time later.
 tree_or_null <- function(d, method, members = NULL) {
   power <- if (method == "ward.D2") 2 else 1
-  if (isTRUE(is.finite(max(d)) && max(d)^power >= 1e300)) return(NULL)
+  if (isTRUE(is.finite(max(abs(d))) && max(abs(d))^power >= 1e300)) return(NULL)
   tryCatch(hclust(d, method, members), error = function(e) NULL)
 }

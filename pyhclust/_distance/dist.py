@@ -63,7 +63,7 @@ class Dist(NDArrayOperatorsMixin):
     def _vector(self) -> Floats:
         source = self._source
         is_ready = source.is_stored and not source.squarings
-        return source.table if is_ready else frozen(condensed(source))
+        return frozen(source.table if is_ready else condensed(source))
 
     def _with(self, source: Source | Floats, **changes: Any) -> "Dist":
         kept: dict[str, Any] = {"diag": self.diag, "upper": self.upper, "p": self.p}
@@ -111,9 +111,6 @@ class Dist(NDArrayOperatorsMixin):
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_vector"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _source=state["_source"].refrozen())
 
     def __repr__(self) -> str:
         return printed(self._source, self.labels, self.diag, self.upper)

@@ -36,7 +36,7 @@ class Reader(NamedTuple):
 class Source:
     """`points` has a row for each observation. `table` is the stored vector, or Minkowski's p.
 
-    What the metric gives is `rooted` if need be, and then squared `squarings` times.
+    What the metric gives is `rooted` if need be, and then squared `squarings` times: at most twice.
     """
 
     points: Floats
@@ -55,7 +55,7 @@ class Source:
         metric = metric_named(method, version, all_finite=math.isfinite(reach))
         is_tame = reach < TAME and method != "canberra" and (p is None or 0.5 <= p <= 8)
         cost = 0.2 + points.shape[1] * _COST_OF_A_TERM.get(method, 0.04) * (1 + metric.skips)
-        table = frozen(np.array([p or 0.0]))
+        table = np.array([p or 0.0])
         return cls(points, table, metric, method == "euclidean", 0, is_tame, cost)
 
     @classmethod
@@ -72,10 +72,6 @@ class Source:
     @property
     def is_stored(self) -> bool:
         return self.metric is None
-
-    def refrozen(self) -> Self:
-        """Read-only again, as an array is not after pickling."""
-        return replace(self, table=frozen(self.table))
 
     def squared(self) -> Self:
         return replace(self, squarings=self.squarings + 1)
@@ -101,7 +97,10 @@ class Source:
         return self._reader(routines.for_pairs(self.metric))
 
     def _reader(self, routine: int) -> Reader:
-        return Reader(self.points, self.table, int(self.rooted), self.squarings, routine)
+        # Always read-only, since Numba would compile each kernel again for the other kind.
+        return Reader(
+            frozen(self.points), frozen(self.table), int(self.rooted), self.squarings, routine
+        )
 
 
 @inline

@@ -1,80 +1,64 @@
-"""Merging with a whole row of distances for each cluster, and none for a lone point.
-
-A cluster's row is written once, when it is made, and answers for its pairs with all that is older.
-A point answers for the points after it, and is measured again when needed. Where one cluster takes
-in point after point, that needs a single row.
-"""
+"""Merging from whole rows. Where one cluster takes in point after point, that needs just one."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from pyhclust._distance.source import Reader, Source, measure_block
-from pyhclust._linkage.columns import (
-    Columns,
-    compact,
-    follow,
-    is_worth_compacting,
-    stop_measuring,
-)
+from pyhclust._distance.source import Source, measure_block
+from pyhclust._linkage.columns import follow, is_worth_compacting, stop_measuring
 from pyhclust._linkage.forest import Forest, Ground, join
 from pyhclust._linkage.formulas import merged_distance
 from pyhclust._linkage.history import Replay, may_be_contested, settle
+from pyhclust._linkage.rows import Rows, claim, compact_rows, own_row, release, whole_row
 from pyhclust._linkage.tie_rule import GONE, scan
 from pyhclust._linkage.tournament import Tournament, enter, winner, withdraw
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.buffers import aligned, row_stride
-from pyhclust._runtime.jit import helper, inline, tight_kernel
+from pyhclust._runtime.buffers import aligned, padded, row_stride
+from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load, store
 from pyhclust._runtime.routine import Pointer, pointer
 from pyhclust._runtime.threads import STOP, in_blocks, watched
 
 _ROWS_AT_ONCE = 4
+_SHORTEST_STRETCH, _MOST_STRETCHES = 128, 128
 
 
-class _Slots(NamedTuple):
-    """By place among the source's points. A cluster's rank is its node."""
+class _Stretches(NamedTuple):
+    """For each place, a lower bound on each stretch of its row.
 
-    node: Ints
-    rank: Floats
-    column: Ints
-    place_of_slot: Ints
-
-
-class _Rows(NamedTuple):
-    """The clusters from oldest to newest: the column of each, and where its row starts in `cells`.
-
-    Past the clusters, `start` lists the rows that are free.
+    When many rows keep losing the same neighbour, each then scans a stretch and not the row.
     """
 
-    cells: Floats
-    start: Ints
-    column: Ints
+    length: int
+    bounds: Floats
+    width: Ints  # That of the row when its bounds were taken, or 0.
+    rank: Floats  # All zero, for `scan`.
+
+    @classmethod
+    def for_places(cls, n: int) -> Self:
+        length = max(_SHORTEST_STRETCH, padded(n // _MOST_STRETCHES + 1))
+        count = padded(n // length + 1)
+        return cls(length, np.empty((n, count)), np.zeros(n, np.int64), np.zeros(count))
 
 
 def merge_densely(
     forest: Forest, origin: Ground, source: Source, nodes: Ints, capacity: int
 ) -> bool:
     """Merge the roots `nodes`, whose distances `source` has. True if `capacity` rows ran out."""
-    n, stride = source.n, row_stride(source.n)
-    reader, columns = source.blocks(), Columns.of(source)
+    n, stride, rows = source.n, row_stride(source.n), Rows.of(source, capacity)
     gap, nearest = np.empty(n), np.empty(n, np.int64)
 
     def scan_points(start: int, stop: int) -> None:
-        _scan_points(reader, columns, start, stop, aligned(_ROWS_AT_ONCE, stride), gap, nearest)
+        _scan_points(rows, start, stop, aligned(_ROWS_AT_ONCE, stride), gap, nearest)
 
     in_blocks(scan_points, n, n * source.cost / 2, "hclust: nearest neighbours")
-    slots = _Slots(nodes.copy(), columns.rank.copy(), np.arange(n), forest.places(nodes))
-    rows = _Rows(
-        aligned(capacity * stride), np.arange(capacity) * stride, np.empty(capacity, np.int64)
-    )
     size = aligned(stride, fill=1)
     size[:n] = forest.size[nodes]
-    state = (columns, slots, rows, size, aligned(2, stride), Tournament.for_places(n))
-    history = (origin, Replay.for_slots(forest.n))
+    clusters = (rows, nodes.copy(), size, forest.places(nodes), aligned(2, stride))
+    choice = (Tournament.for_places(n), _Stretches.for_places(n), gap, nearest)
     return watched(
-        lambda: _merge(forest, reader, *state, gap, nearest, *history),
+        lambda: _merge(forest, *clusters, *choice, origin, Replay.for_slots(forest.n)),
         forest.pulse,
         forest.n - 1,
         n * n * (source.cost + 1),
@@ -84,12 +68,12 @@ def merge_densely(
 
 @tight_kernel
 def _scan_points(
-    reader: Reader, columns: Columns, start: int, stop: int, out: Floats, gap: Floats, nearest: Ints
+    rows: Rows, start: int, stop: int, out: Floats, gap: Floats, nearest: Ints
 ) -> None:
-    n, stride = len(gap), out.shape[1]
+    n, stride, columns = len(gap), out.shape[1], rows.columns
     for top in range(start, stop, len(out)):
         count, left = min(len(out), stop - top), top - top % WIDTH
-        measure_block(reader, top, count, columns.packed, left, n, pointer(out, left), stride)
+        measure_block(rows.reader, top, count, columns.packed, left, n, pointer(out, left), stride)
         for point in range(top, top + count):
             row = pointer(out, (point - top) * stride)
             gap[point], nearest[point] = scan(row, columns.rank, columns.rank[point], point, n)
@@ -98,174 +82,104 @@ def _scan_points(
 @tight_kernel
 def _merge(
     forest: Forest,
-    reader: Reader,
-    columns: Columns,
-    slots: _Slots,
-    rows: _Rows,
+    rows: Rows,
+    node: Ints,
     size: Floats,
+    place_of_slot: Ints,
     scratch: Floats,
     tournament: Tournament,
+    stretches: _Stretches,
     gap: Floats,
     nearest: Ints,
     origin: Ground,
     replay: Replay,
 ) -> bool:
-    width = left = len(gap)
+    columns, width, left = rows.columns, len(gap), len(gap)
     for point in range(width - 1):
         enter(tournament, point, nearest[point], gap[point])
     spare = pointer(scratch, 0), pointer(scratch, scratch.shape[1])
     clusters = wasted = 0
-    while left > 1 and clusters < len(rows.start) and not forest.pulse[STOP]:
+    while left > 1 and clusters < len(rows.starts) and not forest.pulse[STOP]:
         d, owner, other = winner(tournament)
         if d == math.inf:
             return False
-        if slots.rank[other] > slots.rank[owner]:
-            row = _own_row(reader, columns, slots, rows, clusters, owner, width, spare[0])
-            _enter_nearest(tournament, columns, slots, owner, row, width)
+        if rows.rank[other] > rows.rank[owner]:
+            d, column = _scan_again(rows, stretches, owner, width, spare[0])
+            enter(tournament, owner, columns.point[column], d)
             continue
 
         i, j = min(owner, other), max(owner, other)
-        x = _whole_row(reader, columns, slots, rows, clusters, i, width, spare[0])
-        if _is_contested(forest, columns, slots, i, j, d, x, width):
-            j = slots.place_of_slot[settle(forest, origin, replay, slots.node[i], slots.node[j], d)]
+        x = whole_row(rows, clusters, i, width, spare[0])
+        if _is_contested(forest, rows, node, i, j, d, x, width):
+            j = place_of_slot[settle(forest, origin, replay, node[i], node[j], d)]
             if forest.pulse[STOP]:
                 return False
-        y = _whole_row(reader, columns, slots, rows, clusters, j, width, spare[1])
+        y = whole_row(rows, clusters, j, width, spare[1])
 
-        kept, absorbed = slots.column[i], slots.column[j]
-        clusters = _release(rows, _release(rows, clusters, absorbed), kept)
-        merged = pointer(rows.cells, rows.start[clusters])
-        rows.column[clusters], clusters = kept, clusters + 1
+        kept, absorbed = rows.column[i], rows.column[j]
+        clusters = release(rows, release(rows, clusters, j), i)
+        merged, clusters = claim(rows, clusters, i), clusters + 1
         d, a, b = x[absorbed], size[kept], size[absorbed]  # A zero has its own sign.
         for at in range(0, width, WIDTH):
             c = load(size, at)
             store(merged, at, merged_distance(forest.formula, load(x, at), load(y, at), d, a, b, c))
 
-        slots.node[i] = join(forest, slots.node[i], slots.node[j], d)
-        slots.rank[i] = columns.rank[kept] = slots.node[i]
-        slots.rank[j] = columns.rank[absorbed] = GONE
-        size[kept] = a + b
-        stop_measuring(columns, reader, kept)
-        stop_measuring(columns, reader, absorbed)
+        node[i] = join(forest, node[i], node[j], d)
+        rows.rank[i] = columns.rank[kept] = node[i]
+        rows.rank[j] = columns.rank[absorbed] = GONE
+        size[kept], stretches.width[i] = a + b, 0
+        stop_measuring(columns, rows.reader, kept)
+        stop_measuring(columns, rows.reader, absorbed)
         withdraw(tournament, j)
-        _enter_nearest(tournament, columns, slots, i, merged, width)
+        d, column = scan(merged, columns.rank, rows.rank[i], 0, width)
+        enter(tournament, i, columns.point[column], d)
 
         left -= 1
         wasted += width - left
-        if is_worth_compacting(wasted, width, clusters + reader.points.shape[1]):
-            width, wasted = _compact(columns, slots, rows, clusters, size, width), 0
+        if is_worth_compacting(wasted, width, clusters + rows.reader.points.shape[1]):
+            width, wasted = compact_rows(rows, clusters, width), 0
+            follow(columns, pointer(size, 0), width)
     return left > 1
 
 
 @inline
-def _enter_nearest(
-    tournament: Tournament, columns: Columns, slots: _Slots, owner: int, row: Pointer, width: int
-) -> None:
-    start = 0 if slots.rank[owner] > 0 else slots.column[owner]
-    gap, column = scan(row, columns.rank, slots.rank[owner], start, width)
-    enter(tournament, owner, columns.point[max(column, 0)], gap)
-
-
-@inline
-def _find(rows: _Rows, clusters: int, column: int) -> int:
-    """The place of a column's cluster among the rows, or -1 for a lone point."""
-    found = clusters - 1
-    while found >= 0 and rows.column[found] != column:
-        found -= 1
-    return found
-
-
-@inline
-def _own_row(
-    reader: Reader,
-    columns: Columns,
-    slots: _Slots,
-    rows: _Rows,
-    clusters: int,
-    place: int,
-    width: int,
-    spare: Pointer,
-) -> Pointer:
-    """The distances that `place` answers for."""
-    column = slots.column[place]
-    if slots.rank[place] > 0:
-        return pointer(rows.cells, rows.start[_find(rows, clusters, column)])
-    left = column - column % WIDTH
-    measure_block(reader, place, 1, columns.packed, left, width, pointer(spare, left), 0)
-    return spare
-
-
-@inline
-def _whole_row(
-    reader: Reader,
-    columns: Columns,
-    slots: _Slots,
-    rows: _Rows,
-    clusters: int,
-    place: int,
-    width: int,
-    spare: Pointer,
-) -> Pointer:
-    """The distances from `place` to all others."""
-    column, row, found = slots.column[place], spare, -1
-    if slots.rank[place] > 0:
-        found = _find(rows, clusters, column)
-        row = pointer(rows.cells, rows.start[found])
-    else:
-        measure_block(reader, place, 1, columns.packed, 0, width, spare, 0)
-    down = pointer(rows.cells, column)
-    for newer in range(found + 1, clusters):
-        row[rows.column[newer]] = down[rows.start[newer]]
-    return row
+def _scan_again(
+    rows: Rows, stretches: _Stretches, owner: int, width: int, spare: Pointer
+) -> tuple[float, int]:
+    """`scan` of what `owner` answers for. Cells never change but only go, so old bounds hold."""
+    rank, length, count = rows.rank[owner], stretches.length, len(stretches.rank)
+    first = 0 if rank > 0 else rows.column[owner]
+    bounds = pointer(stretches.bounds, owner * count)
+    if stretches.width[owner] != width:
+        stretches.width[owner], row = width, own_row(rows, owner, first, width, spare)
+        for stretch in range(count):
+            start, stop = max(first, stretch * length), min(width, (stretch + 1) * length)
+            is_empty = start >= stop
+            bounds[stretch] = (
+                math.inf if is_empty else scan(row, rows.columns.rank, rank, start, stop)[0]
+            )
+    while True:
+        bound, stretch = scan(bounds, stretches.rank, GONE, 0, count)
+        if bound == math.inf:
+            return bound, 0
+        start, stop = max(first, stretch * length), min(width, (stretch + 1) * length)
+        row = own_row(rows, owner, start, stop, spare)
+        bounds[stretch], column = scan(row, rows.columns.rank, rank, start, stop)
+        if bounds[stretch] == bound:
+            return bound, column
 
 
 @inline
 def _is_contested(
-    forest: Forest,
-    columns: Columns,
-    slots: _Slots,
-    i: int,
-    j: int,
-    d: float,
-    row: Pointer,
-    width: int,
+    forest: Forest, rows: Rows, node: Ints, i: int, j: int, d: float, row: Pointer, width: int
 ) -> bool:
-    if not may_be_contested(forest, slots.node[i], slots.node[j]):
+    if not may_be_contested(forest, node[i], node[j]):
         return False
-    for at in range(slots.column[j] - slots.column[j] % WIDTH, width, WIDTH):
-        equals = bits((load(row, at) == d) & (load(columns.rank, at) < GONE))
+    for at in range(rows.column[j] - rows.column[j] % WIDTH, width, WIDTH):
+        equals = bits((load(row, at) == d) & (load(rows.columns.rank, at) < GONE))
         while equals:
-            other = columns.point[at + first_lane(equals)]
-            if other > j and slots.node[other] < slots.node[j]:
+            other = rows.columns.point[at + first_lane(equals)]
+            if other > j and node[other] < node[j]:
                 return True
             equals &= equals - 1
     return False
-
-
-@inline
-def _release(rows: _Rows, clusters: int, column: int) -> int:
-    """Free the row of a column's cluster, if it is one, and return how many clusters are left."""
-    found = _find(rows, clusters, column)
-    if found < 0:
-        return clusters
-    freed = rows.start[found]
-    for newer in range(found + 1, clusters):
-        rows.start[newer - 1], rows.column[newer - 1] = rows.start[newer], rows.column[newer]
-    rows.start[clusters - 1] = freed
-    return clusters - 1
-
-
-@helper
-def _compact(
-    columns: Columns, slots: _Slots, rows: _Rows, clusters: int, size: Floats, width: int
-) -> int:
-    for cluster in range(clusters):
-        rows.column[cluster] = columns.point[rows.column[cluster]]
-    width = compact(columns, width)
-    for column in range(width):
-        slots.column[columns.point[column]] = column
-    follow(columns, pointer(size, 0), width)
-    for cluster in range(clusters):
-        rows.column[cluster] = slots.column[rows.column[cluster]]
-        follow(columns, pointer(rows.cells, rows.start[cluster]), width)
-    return width

@@ -11,24 +11,21 @@ import numpy as np
 
 from pyhclust._linkage.forest import Forest, Ground, distance_after, distance_between, next_node
 from pyhclust._linkage.formulas import COMPLETE
-from pyhclust._linkage.tie_rule import GONE, must_scan, scan
+from pyhclust._linkage.tie_rule import must_scan
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.buffers import padded
 from pyhclust._runtime.jit import helper, inline
-from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import STOP
 
 
 class Replay(NamedTuple):
-    """Scratch space, with a cell for each slot."""
+    """Scratch space."""
 
     row: Floats
-    rank: Floats
-    node: Ints
+    listed: Ints
 
     @classmethod
     def for_slots(cls, n: int) -> Self:
-        return cls(np.empty(padded(n)), np.full(padded(n), GONE), np.empty(n, np.int64))
+        return cls(np.empty(n), np.empty(2 * n, np.int64))
 
 
 @inline
@@ -43,16 +40,16 @@ def may_be_contested(forest: Forest, node: int, first: int) -> bool:
 @helper
 def settle(forest: Forest, origin: Ground, replay: Replay, node: int, first: int, d: float) -> int:
     """The slot that `node` remembers, where `first` and an older cluster are both `d` away."""
-    if not _came_as_near(forest, origin, replay.node, node, first):
+    if not _came_as_near(forest, origin, replay.listed, node, first):
         return forest.slot[first]  # type: ignore[no-any-return]
     since = max(node + 1, forest.n)
     for older in range(since):
-        replay.node[forest.slot[older]] = older
+        replay.listed[forest.slot[older]] = older
     for made in range(forest.n, since):
-        replay.node[forest.slot[forest.children[made, 1]]] = -1
+        replay.listed[forest.slot[forest.children[made, 1]]] = -1
     for slot in range(forest.slot[node] + 1, forest.n):
-        if replay.node[slot] >= 0 and not forest.pulse[STOP]:
-            replay.row[slot] = distance_between(forest, origin, node, replay.node[slot])[0]
+        if replay.listed[slot] >= 0 and not forest.pulse[STOP]:
+            replay.row[slot] = distance_between(forest, origin, node, replay.listed[slot])[0]
     return remembered(forest, replay, node, since, d)
 
 
@@ -82,19 +79,37 @@ def remembered(forest: Forest, replay: Replay, node: int, known_until: int, d: f
 
     `replay.row` has its distances to the later slots as they stood just before the node
     `known_until` was made, which is no later than the merge after its own. Distances above `d`
-    cannot decide the matter, so scans among those are left out.
+    cannot decide the matter, so a scan looks at the few others alone.
     """
-    row, rank, own = replay.row, replay.rank, forest.slot[node]
-    for slot in range(forest.n):
-        rank[slot] = -slot
-    gap, nearest, scanned = math.inf, -1, False
+    row, near, own = replay.row, replay.listed, forest.slot[node]
+    gap, nearest, count = math.inf, -1, -1
     for made in range(forest.n, next_node(forest)):
-        if made > node and not scanned:
-            (gap, nearest), scanned = scan(pointer(row, 0), rank, rank[own], own, forest.n), True
-        kept, absorbed = forest.slot[made], forest.slot[forest.children[made, 1]]
-        rank[absorbed], merged = GONE, math.inf
+        if forest.pulse[STOP]:
+            break
+        if made > node and count < 0:
+            for slot in range(own + 1, forest.n):
+                near[slot - own - 1] = slot
+            gap, nearest, count = _scan_near(row, near, forest.n - own - 1, d)
+        kept, absorbed, merged = forest.slot[made], forest.slot[forest.children[made, 1]], math.inf
         if kept > own and made >= known_until:
-            merged = row[kept] = distance_after(forest, made, row[kept], row[absorbed], node)
-        if scanned and min(gap, merged) <= d and must_scan(nearest, gap, kept, absorbed, merged):
-            gap, nearest = scan(pointer(row, 0), rank, rank[own], own, forest.n)
+            merged = distance_after(forest, made, row[kept], row[absorbed], node)
+            if count >= 0 and merged <= d and not row[kept] <= d:
+                near[count], count = kept, count + 1
+            row[kept] = merged
+        row[absorbed] = math.inf
+        if count >= 0 and min(gap, merged) <= d and must_scan(nearest, gap, kept, absorbed, merged):
+            gap, nearest, count = _scan_near(row, near, count, d)
     return nearest
+
+
+@inline
+def _scan_near(row: Floats, near: Ints, count: int, d: float) -> tuple[float, int, int]:
+    """A scan of the slots in `near`. It keeps those within `d`, and returns their count too."""
+    gap, nearest, kept = math.inf, -1, 0
+    for at in range(count):
+        slot = near[at]
+        if row[slot] <= d:
+            near[kept], kept = slot, kept + 1
+            if row[slot] < gap or (row[slot] == gap and slot < nearest):
+                gap, nearest = row[slot], slot
+    return gap, nearest, kept

@@ -54,5 +54,5 @@ def merge_all(source: Source, formula: int, members: Floats) -> tuple[Ints, Floa
 def _budget(source: Source, reserved: int) -> float:
     """The bytes for distances: less than a second matrix, and modest for points of any number."""
     matrix = 8 * pair_count(source.n)
-    wish = 0.85 * matrix if source.is_stored else min(1.25 * matrix, _MODEST_BUDGET)
+    wish = 0.9 * matrix if source.is_stored else min(1.25 * matrix, _MODEST_BUDGET)
     return wish if memory.fits(1.5 * wish + reserved) else (memory.available() - reserved) / 1.5

@@ -44,7 +44,7 @@ class Rounds:
         self._source, self._nodes = source, self._forest.roots()
         self._ground = Ground.of(source, self._forest, self._nodes)
         self._spare = self._budget - stored_bytes
-        self._rows_tried = 0
+        self._row_budgets_spent = 0
 
     @property
     def _left(self) -> int:
@@ -59,29 +59,34 @@ class Rounds:
         with Progress("hclust", self._forest.n - 1) as progress:
             while self._left > 1:
                 progress.report(self._forest.merges)
-                if self._has_shrunk and (size := 8 * pair_count(self._left)) <= self._spare:
-                    smaller = contracted(self._forest, self._source, self._ground, self._nodes)
-                    self._stand_on(smaller, size)
-                if not self._round_is_useful() and not self._rows_run_out():
-                    return
+                self._contract_if_worthwhile()
+                before = self._left
+                if self._has_shrunk or self._row_budgets_spent:
+                    # Memory is short and rows would start over, so a round is worth more effort.
+                    self._merge_near_pairs(patience=max(_PATIENCE, before // 8))
+                    is_last_resort = self._row_budgets_spent == 2
+                    goal = before * (_LAST_RESORT_ROUND if is_last_resort else _USEFUL_ROUND)
+                else:
+                    if before >= _FEWEST_FOR_A_ROUND:
+                        self._merge_near_pairs(patience=_PATIENCE)
+                    goal = max(self._useful * before, self._good * self._source.n)
+                if self._left > goal:
+                    rows_ran_out = self._merge_rows()
+                    if not rows_ran_out:
+                        return
 
-    def _round_is_useful(self) -> bool:
-        before = self._left
-        if self._has_shrunk or self._rows_tried:
-            # Memory is short and rows would start all over, so a round is worth more effort.
-            self._merge_near_pairs(patience=before // 8)
-            share = _USEFUL_ROUND if self._rows_tried < 2 else _LAST_RESORT_ROUND
-            return self._left < share * before
-        if before >= _FEWEST_FOR_A_ROUND:
-            self._merge_near_pairs(patience=_PATIENCE)
-        return self._has_shrunk or self._left <= self._useful * before
+    def _contract_if_worthwhile(self) -> None:
+        size = 8 * pair_count(self._left)
+        if self._has_shrunk and size <= self._spare:
+            self._stand_on(contracted(self._forest, self._source, self._ground, self._nodes), size)
 
-    def _rows_run_out(self) -> bool:
-        """Start again from the source: first within the budget, and then with all memory."""
-        n, self._rows_tried = self._source.n, self._rows_tried + 1
-        if self._rows_tried > 2:
-            memory.refuse(8 * pair_count(n), f"a tree of {self._forest.n:,} leaves")
-        budget = self._spare if self._rows_tried == 1 else 0.9 * memory.available()
+    def _merge_rows(self) -> bool:
+        """Start again from the source: first within the budget, and next time with all memory."""
+        n = self._source.n
+        if self._row_budgets_spent == 2:
+            memory.refuse(8 * pair_count(n), f"in the worst case, a tree of {n:,} leaves")
+        budget = 0.9 * memory.available() if self._row_budgets_spent else self._spare
+        self._row_budgets_spent += 1
         capacity = min(max(2, int(budget / (8 * row_stride(n)))), n // 2 + 1)
         self._forest.rewind(self._ground.first_node)
         return merge_densely(self._forest, self._origin, self._source, self._nodes, capacity)
@@ -90,9 +95,7 @@ class Rounds:
         wanted = _EDGES_PER_CLUSTER * self._left + _EDGES_PER_PAIR * pair_count(self._left)
         wanted = min(wanted, max(self._left, self._budget / 4 / BYTES_PER_EDGE))
         if found := self._near_pairs(math.ceil(wanted)):
-            merge_sparsely(
-                self._forest, self._origin, self._ground, *found, max(patience, _PATIENCE)
-            )
+            merge_sparsely(self._forest, self._origin, self._ground, *found, patience)
 
     def _near_pairs(self, wanted: int) -> tuple[Edges, float] | None:
         """About `wanted` edges, and a distance that every other pair reaches."""

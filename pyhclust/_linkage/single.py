@@ -17,14 +17,12 @@ from pyhclust._linkage.history import Replay, may_be_contested, remembered
 from pyhclust._linkage.spanning import SpanningTree, spanning_tree
 from pyhclust._linkage.tie_rule import GONE
 from pyhclust._linkage.tournament import Tournament, enter, winner, withdraw
-from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.buffers import aligned, padded
 from pyhclust._runtime.jit import helper, inline, tight_kernel
 from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import STOP, watched
-
-_UNTOUCHED, _TOUCHED = range(2)
 
 
 class _Runs(NamedTuple):
@@ -33,7 +31,7 @@ class _Runs(NamedTuple):
     stop: Ints
     start: Ints  # By the position where it stops.
     node: Ints
-    state: Ints
+    is_touched: Bools
     of_point: Ints
     first_link: Ints  # The runs that the spanning tree attaches to this one, as a list.
     next_link: Ints
@@ -41,7 +39,8 @@ class _Runs(NamedTuple):
 
 def merge_single(forest: Forest, source: Source) -> None:
     n = source.n
-    origin = None if source.is_tame else Ground.of(source, forest, np.arange(n))
+    may_hold_minus_zero = source.is_stored and not source.is_tame
+    origin = Ground.of(source, forest, np.arange(n)) if may_hold_minus_zero else None
     tree = spanning_tree(source)
     # A step joins the run that starts at a position to the one that stops there.
     steps = np.argsort(tree.length[1:], kind="stable") + 1
@@ -49,7 +48,13 @@ def merge_single(forest: Forest, source: Source) -> None:
     _find_lowest(tree, steps, tree.point.copy(), np.arange(1, n + 2), np.arange(-1, n), lowest)
     steps = steps[np.lexsort((lowest, tree.length[steps]))]
 
-    runs = _Runs(np.arange(1, n + 1), np.arange(-1, n), tree.point.copy(), *np.empty((4, n), int))
+    runs = _Runs(
+        np.arange(1, n + 1),
+        np.arange(-1, n),
+        tree.point.copy(),
+        np.empty(n, bool),
+        *np.empty((3, n), np.int64),
+    )
     state = (runs, Columns.of(source), aligned(padded(n)), Tournament.for_places(n))
     watched(
         lambda: _merge(forest, source.blocks(), tree, steps, *state, Replay.for_slots(n)),
@@ -153,7 +158,7 @@ def _merge_tied(
     The tournament holds the touched runs, by slot. The columns are the points of the others.
     """
     origin = run = _link(forest, tree, runs, left, right)
-    runs.state[run] = _TOUCHED
+    runs.is_touched[run] = True
     node, width, wasted = runs.node[run], -1, 0
     while not forest.pulse[STOP]:
         # The spanning tree shows most of what a run touches, with no measuring.
@@ -164,14 +169,14 @@ def _merge_tied(
         if run != left:
             _touch(forest, runs, tournament, runs.of_point[tree.parent[run]])
         if width < 0:
-            width = _list(reader, tree, runs, columns, left, right, _UNTOUCHED, origin)
+            width = _list(reader, tree, runs, columns, left, right, False, origin)
         for position in range(run, runs.stop[run]):
             if forest.pulse[STOP] or not width:
                 break
             wasted += width
             if is_worth_compacting(wasted, width, 32 * reader.points.shape[1]):
                 for column in range(width):
-                    if runs.state[runs.of_point[columns.point[column]]] == _TOUCHED:
+                    if runs.is_touched[runs.of_point[columns.point[column]]]:
                         columns.rank[column] = GONE
                 width, wasted = compact(columns, width), 0
             measure_block(
@@ -188,7 +193,7 @@ def _merge_tied(
         if slot == math.inf:
             break
         if run == origin and _is_contested(forest, runs, left, right, origin, next_run):
-            width = _list(reader, tree, runs, columns, left, right, _TOUCHED, origin)
+            width = _list(reader, tree, runs, columns, left, right, True, origin)
             _measure_row(forest, reader, tree, runs, columns, width, origin, row, replay.row)
             if forest.pulse[STOP]:
                 break
@@ -204,7 +209,7 @@ def _link(forest: Forest, tree: SpanningTree, runs: _Runs, left: int, right: int
     """Make the runs from `left` to `right` ready, and return the one with the lowest slot."""
     lowest = run = left
     while run < right:
-        runs.state[run], runs.first_link[run] = _UNTOUCHED, -1
+        runs.is_touched[run], runs.first_link[run] = False, -1
         for position in range(run, runs.stop[run]):
             runs.of_point[tree.point[position]] = run
         if run != left:
@@ -218,8 +223,8 @@ def _link(forest: Forest, tree: SpanningTree, runs: _Runs, left: int, right: int
 
 @inline
 def _touch(forest: Forest, runs: _Runs, tournament: Tournament, run: int) -> None:
-    if runs.state[run] == _UNTOUCHED:
-        runs.state[run] = _TOUCHED
+    if not runs.is_touched[run]:
+        runs.is_touched[run] = True
         enter(tournament, run, run, float(forest.slot[runs.node[run]]))
 
 
@@ -231,13 +236,13 @@ def _list(
     columns: Columns,
     left: int,
     right: int,
-    state: int,
+    touched: bool,
     origin: int,
 ) -> int:
-    """Make columns of the points of the runs in `state`, other than `origin`; return how many."""
+    """Make columns of the `touched` or untouched runs but `origin`; count them."""
     width, run = 0, left
     while run < right:
-        if runs.state[run] == state and run != origin:
+        if runs.is_touched[run] == touched and run != origin:
             for position in range(run, runs.stop[run]):
                 put(columns, reader, width, tree.point[position])
                 columns.point[width], columns.rank[width] = tree.point[position], 0.0
@@ -252,9 +257,11 @@ def _list(
 def _is_contested(
     forest: Forest, runs: _Runs, left: int, right: int, origin: int, first: int
 ) -> bool:
-    run = left if may_be_contested(forest, runs.node[origin], runs.node[first]) else right
+    if not may_be_contested(forest, runs.node[origin], runs.node[first]):
+        return False
+    run = left
     while run < right:
-        if runs.state[run] == _TOUCHED and run != origin and runs.node[run] < runs.node[first]:
+        if runs.is_touched[run] and run != origin and runs.node[run] < runs.node[first]:
             return True
         run = runs.stop[run]
     return False

@@ -55,7 +55,6 @@ def _merge(
         if d == math.inf:
             return
         j = int(nearest[i])
-        d = matrix[i, j]  # The same number, but a zero has its own sign.
         d = matrix[i, j]  # The same number, with the right sign if it is zero.
         slots[step, 0], slots[step, 1], heights[step] = i, j, d
         rank[j] = GONE

@@ -1,6 +1,6 @@
 """One threaded pass that computes every distance between the present clusters.
 
-Clusters are gathered into groups of a few dozen points. For two groups, the distances between
+Clusters are gathered into groups of about a hundred points. For two groups, the distances between
 their points fill a tile that fits the cache, and the merges of both are replayed on it in R's
 order. Within a group, points stand in the reverse of the order in which they were absorbed, so the
 live rows and columns of a tile are always its first.
@@ -24,10 +24,12 @@ from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded, row_stride
 from pyhclust._runtime.jit import inline, kernel, tight_kernel
 from pyhclust._runtime.lanes import WIDTH, load, load_strided, store, store_strided
+from pyhclust._runtime.options import thread_count
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks
 
 _GROUP = 128
+_LONGEST_GROUP = 1e8  # Nanoseconds.
 _NEVER = 2**62
 
 
@@ -72,13 +74,16 @@ def _sweeper(
     forest: Forest, source: Source, ground: Ground, nodes: Ints, limit: float, out: Floats
 ) -> tuple[Callable[[int, int, Edges], int], int, float]:
     """A function that sweeps a block of groups, the number of groups, and the cost of one."""
-    group_parts, line_parts = _arrange(forest, ground, nodes, _GROUP)
+    # Where distances are costly, smaller groups keep a block of work short.
+    most = min(_GROUP, max(WIDTH, int(_LONGEST_GROUP / (source.n * source.cost))))
+    group_parts, line_parts = _arrange(forest, ground, nodes, most)
     groups, lines = _Groups(*group_parts), _Lines(*line_parts)
     arranged = replace(source, points=source.points.take(lines.point, axis=0))
     given = (forest.formula, arranged.blocks(), packed(arranged.points), groups, lines, limit)
     second, largest = np.sort(np.append(groups.points, [_GROUP, _GROUP]))[-2:].tolist()
     cells = row_stride(largest) * row_stride(second)
-    memory.require(8 * cells, f"comparing clusters of {largest:,} and {second:,} observations")
+    job = f"comparing clusters of {largest:,} and {second:,} observations"
+    memory.require(8 * cells * thread_count(), job)
 
     def find(start: int, stop: int, edges: Edges) -> int:
         scratch = aligned(cells, fill=0), aligned(2, padded(largest), fill=1)
@@ -115,13 +120,14 @@ def _arrange(
     total = start[group + 1]
     order, by = np.zeros((2, total), np.int64)
     at, size, merge = np.full(total, _NEVER), np.ones(total), np.empty((total, 3))
+    placed = np.empty(group + 1, np.int64)
     for each in range(group + 1):
-        count[each] = first_cluster[each + 1] - first_cluster[each]
+        placed[each] = first_cluster[each + 1] - first_cluster[each]
     for node in range(newest, ground.first_node - 1, -1):
         kept, absorbed = _places(forest, ground, node)
         own = group_of[absorbed] = group_of[kept]
-        line_of[absorbed] = count[own]
-        count[own] += 1
+        line_of[absorbed] = placed[own]
+        placed[own] += 1
         line = start[own] + line_of[absorbed]
         at[line], by[line], merge[line, 0] = node, line_of[kept], forest.height[node]
         merge[line, 1] = forest.size[forest.children[node, 0]]

@@ -26,10 +26,10 @@ def scan(row: Pointer, rank: Floats, below: float, start: int, stop: int) -> tup
     """The least cell of `row` among those whose `rank` is `below`, and where it first stands.
 
     Whole lanes are read, so `rank` must also rule out the cells around `start` and `stop`. With
-    no finite cell to choose from, the result is infinity and -1.
+    no finite cell to choose from, the result is infinity and 0.
     """
     least = like(lane_numbers(), math.inf)
-    place = like(least, -1.0)
+    place = like(least, 0.0)
     for at in range(start - start % WIDTH, stop, WIDTH):
         cells = where(load(rank, at) < below, load(row, at), math.inf)
         place = where(cells < least, float(at), place)

@@ -9,6 +9,7 @@ import hashlib
 import os
 import pickle
 import re
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -45,7 +46,9 @@ class _Entries:
 
     def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
         self._folder = folder
-        self._function = function
+        self._name = function.__name__
+        # Now, at import: the files may be replaced before the kernel is first called.
+        self._sources = _sources_digest(Path(function.__code__.co_filename))
 
     def load(self, key: object) -> object:
         with suppress(OSError):
@@ -65,11 +68,11 @@ class _Entries:
             draft.unlink(missing_ok=True)
 
     def _path(self, key: object) -> Path:
-        variant = repr((key, numba.__version__, numba.config.BOUNDSCHECK)).encode()
-        return self._folder / f"{self._function.__name__}-{_digest(variant).hex()[:16]}.nbc"
+        variant = repr((key, sys.version, numba.__version__, numba.config.BOUNDSCHECK)).encode()
+        return self._folder / f"{self._name}-{_digest(variant).hex()[:16]}.nbc"
 
     def _seal(self, content: bytes) -> bytes:
-        return _digest(_sources_digest(Path(self._function.__code__.co_filename)) + content)
+        return _digest(self._sources + content)
 
 
 @cache

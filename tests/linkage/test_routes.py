@@ -11,13 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyhclust import as_dist, dist, hclust, options
-from pyhclust._linkage import plan, rounds, sweep
+from pyhclust._linkage import dense, plan, rounds, sweep
 from pyhclust._runtime import threads
 from tests.cases import KINDS, METRICS, distance_vectors, member_counts, members, table
 from tests.core.against_r import trees_of_distances, trees_of_points
 from tests.exact import assert_same_tree
 
-_LARGE = {(plan, "_MOST_FOR_STEPWISE"): 0}
+_LARGE = {(plan, "_MOST_FOR_STEPWISE"): 0, (dense, "_SHORTEST_STRETCH"): 16}
 _ROUNDS = _LARGE | {
     (rounds, "_FEWEST_FOR_A_ROUND"): 3,
     (rounds, "_GOOD_ROUND"): 0.99,
@@ -118,6 +118,13 @@ def test_pairs_that_round_to_below_the_limit(r, seed, monkeypatch):
     values = [0.1, np.nextafter(0.7, 0), 0.7]
     vector = np.random.default_rng(seed).choice(values, 4950, p=[0.012, 0.012, 0.976])
     trees_of_distances(r, as_dist(vector))
+
+
+def test_many_rows_that_keep_losing_one_neighbour(r, route):
+    trees_of_distances(r, as_dist(np.full(11_175, 0.1)))
+    trees_of_distances(
+        r, 2 - dist(np.r_[1e-6 * table("gaussian", 75, 1)[:, 0], np.linspace(1, 1.5, 75)])
+    )
 
 
 def test_zeros_keep_their_signs(r, route):
