@@ -24,13 +24,18 @@ _PAIR_LIMIT = 2.0**700
 _LARGEST = sys.float_info.max
 
 
-def column_means(values: Floats, *, skip_missing: bool = False) -> Floats:
-    """R's `colMeans`, which takes one pass. For `rowMeans`, pass the transpose.
+def column_sums(values: Floats, *, skip_missing: bool = False) -> Floats:
+    """R's `colSums`. For `rowSums`, pass the transpose.
 
-    >>> column_means(np.array([[2.0**60], [3.0], [-(2.0**60)]]))
+    >>> column_sums(np.array([[2.0**60], [1.0], [-(2.0**60)]]))
     array([1.])
     """
-    return _summed(values, skip_missing, squares=False)[0]
+    return _summed(values, skip_missing)[0]
+
+
+def column_means(values: Floats, *, skip_missing: bool = False) -> Floats:
+    """R's `colMeans`, which takes one pass. For `rowMeans`, pass the transpose."""
+    return _summed(values, skip_missing, averages=True)[0]
 
 
 def column_squares(values: Floats) -> tuple[Floats, Floats]:
@@ -48,12 +53,14 @@ def mean(vector: Floats) -> float:
     return mean_kernel(for_kernel(vector))
 
 
-def _summed(values: Floats, skips: bool, *, squares: bool) -> tuple[Floats, Floats]:
-    """For each column: its mean or its sum of squares, and the number of values in it."""
+def _summed(
+    values: Floats, skips: bool, *, squares: bool = False, averages: bool = False
+) -> tuple[Floats, Floats]:
+    """The result for each column, and the number of values in it."""
     values = for_kernel(values)
     for zero in (PAIR_ZERO, extended.ZERO):
         counts, results = np.zeros(values.shape[1]), np.empty(values.shape[1])
-        if not _sum_columns(values, skips, squares, zero, new_cells(1), counts, results):
+        if not _sum_columns(values, skips, squares, averages, zero, new_cells(1), counts, results):
             break
     return results, counts
 
@@ -63,6 +70,7 @@ def _sum_columns(
     values: Floats,
     skips: bool,
     squares: bool,
+    averages: bool,
     zero: Number,
     cells: Floats,
     counts: Floats,
@@ -82,7 +90,7 @@ def _sum_columns(
                 counts[column] += not is_skipped
                 accumulate(cells, 0, lane, widen(0.0 if is_skipped else term, zero))
         for lane in range(width):
-            divisor = widen(1.0 if squares else counts[start + lane], zero)
+            divisor = widen(counts[start + lane] if averages else 1.0, zero)
             results[start + lane] = to_float(divide(read(cells, 0, lane, zero), divisor))
             write(cells, 0, lane, zero)
     return met_extreme

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 
 from pyhclust._arithmetic.moments import column_sds
-from pyhclust._arithmetic.sums import column_means, column_squares, mean, total
+from pyhclust._arithmetic.sums import column_means, column_squares, column_sums, mean, total
 from tests import cases
 from tests.exact import assert_same_bits
 
@@ -15,6 +15,7 @@ LARGEST = sys.float_info.max
 def assert_columns_match_r(r, x):
     for skip in (False, True):
         for ours, code in [
+            (column_sums, "colSums(x, skip)"),
             (column_means, "colMeans(x, skip)"),
             (column_sds, "apply(x, 2, sd, skip)"),
         ]:
