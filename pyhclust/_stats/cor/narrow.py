@@ -15,7 +15,7 @@ from pyhclust._stats.cor.tiles import Columns, Correlations, normalise, standard
 
 _NANOSECONDS_A_TERM = 2
 # Where running pairs side by side becomes the faster way.
-_MOST_PAIRS, _MOST_PAIRWISE = 400, 64
+_MOST_PAIRS, _MOST_PAIRWISE = 150, 64
 _FEWEST_ROWS_A_PAIR = 100
 
 

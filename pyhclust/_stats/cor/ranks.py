@@ -8,19 +8,26 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 
 from pyhclust._arithmetic import pairs
-from pyhclust._runtime.arrays import Floats, Ints, for_kernel
+from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, kernel
+from pyhclust._runtime.threads import in_blocks
 from pyhclust._stats.cor.tiles import Columns, Correlations, Tile, in_tiles, normalise
 
 _MISSING = 0
 
 
 def ranked(columns: Columns) -> Columns:
-    ranks = pd.DataFrame(columns.values, copy=False).rank().to_numpy()
-    return Columns(for_kernel(ranks.T).T, columns.y_start)
+    """Ties share their mean rank. A column is either complete or wholly missing."""
+    order, levels = _sorted(columns.values)
+    ranks = np.empty(order.shape)
+
+    def rank(start: int, stop: int) -> None:
+        _rank(order[start:stop], levels[start:stop], ranks[start:stop])
+
+    in_blocks(rank, len(ranks), 10 * ranks.shape[1], "ranks")
+    return Columns(ranks.T, columns.y_start)
 
 
 def pairwise_spearman(columns: Columns) -> Correlations:
@@ -50,15 +57,32 @@ def _by_pair(
 
 def _sorted(values: Floats) -> tuple[Ints, Ints]:
     """For each column: its rows in rising order, and each row's level. Levels count from 1."""
-    columns = values.T
-    order = columns.argsort()
-    ascending = np.take_along_axis(columns, order, 1)
-    is_new = np.ones(columns.shape, bool)
-    is_new[:, 1:] = ascending[:, 1:] != ascending[:, :-1]
-    levels = np.empty_like(order)
-    np.put_along_axis(levels, order, is_new.cumsum(axis=1), 1)
-    levels[np.isnan(columns)] = _MISSING
+    series = values.T
+    order, levels = np.empty((2, *series.shape), np.int64)
+
+    def sort(start: int, stop: int) -> None:
+        order[start:stop] = series[start:stop].argsort()
+        _find_levels(series[start:stop], order[start:stop], levels[start:stop])
+
+    in_blocks(sort, len(series), 30 * len(values), "sorting")
     return order, levels
+
+
+@kernel
+def _find_levels(series: Floats, order: Ints, levels: Ints) -> None:
+    for j in range(len(series)):
+        level, last = _MISSING, math.nan
+        for row in order[j]:
+            level, last = level + (series[j, row] != last), series[j, row]
+            levels[j, row] = _MISSING if math.isnan(last) else level
+
+
+@kernel
+def _rank(order: Ints, levels: Ints, ranks: Floats) -> None:
+    for j in range(len(ranks)):
+        count = _shared_deviations(order[j], levels[j], levels[j], ranks[j])
+        for row in range(ranks.shape[1]):
+            ranks[j, row] += (count + 1) / 2 if count else math.nan
 
 
 @kernel
