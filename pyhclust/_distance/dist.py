@@ -13,7 +13,11 @@ from pyhclust._distance.printing import printed
 from pyhclust._distance.source import Source
 from pyhclust._distance.tabulate import condensed
 from pyhclust._inputs.labels import Labels
+from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, frozen
+
+# In nanoseconds: for one distance, which is about 50 columns, and for all of them.
+_COST_WORTH_STORING, _WORK_WORTH_STORING = 2.2, 1e6
 
 
 class Dist(NDArrayOperatorsMixin):
@@ -64,6 +68,15 @@ class Dist(NDArrayOperatorsMixin):
         source = self._source
         is_ready = source.is_stored and not source.squarings
         return frozen(source.table if is_ready else condensed(source))
+
+    def _quickest_source(self) -> Source:
+        """For several passes: the vector, if it fits and measuring again would cost more."""
+        source = self._source
+        if source.cost < _COST_WORTH_STORING or source.cost * len(self) < _WORK_WORTH_STORING:
+            return source
+        if "_vector" in vars(self) or memory.fits(2 * 8 * len(self)):
+            return Source.stored(self._vector, self.n, source.is_tame)
+        return source
 
     def _with(self, source: Source | Floats, **changes: Any) -> "Dist":
         kept: dict[str, Any] = {"diag": self.diag, "upper": self.upper, "p": self.p}

@@ -6,26 +6,14 @@ import numpy as np
 
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.source import Source
-from pyhclust._distance.tabulate import condensed
 from pyhclust._linkage.formulas import SINGLE
 from pyhclust._linkage.stepwise import merge_stepwise
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 
 _MOST_FOR_STEPWISE = 1024
-_COST_WORTH_STORING = 2.2  # Nanoseconds for one distance: about 50 columns.
-_WORK_WORTH_STORING = 1e6
 _MODEST_BUDGET = 2.5 * 2**30
 _BYTES_PER_OBSERVATION = 500
-
-
-def prepared(source: Source) -> Source:
-    """The source with its distances stored, if that fits and measuring again would cost more."""
-    pairs = pair_count(source.n)
-    is_costly = source.cost >= _COST_WORTH_STORING and source.cost * pairs >= _WORK_WORTH_STORING
-    if is_costly and memory.fits(2 * 8 * pairs):
-        return Source.stored(condensed(source), source.n, source.is_tame)
-    return source
 
 
 def merge_all(source: Source, formula: int, members: Floats) -> tuple[Ints, Floats]:

@@ -14,7 +14,7 @@ from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_vector
 from pyhclust._linkage.encoding import encode
 from pyhclust._linkage.formulas import FORMULAS, METHODS
-from pyhclust._linkage.plan import merge_all, prepared
+from pyhclust._linkage.plan import merge_all
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tree.tree import Hclust
 
@@ -43,7 +43,7 @@ def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
         )
     sizes = _checked_members(members, d)
     is_squared = method == "ward.D2"
-    source = prepared(d._source.squared() if is_squared else d._source)
+    source = d._quickest_source().squared() if is_squared else d._quickest_source()
     _check_distances(source, d.labels, is_squared)
 
     slots, height = merge_all(source, FORMULAS[method], sizes)

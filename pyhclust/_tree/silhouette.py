@@ -8,10 +8,9 @@ import pandas as pd
 
 from pyhclust._distance.convert import require_dist
 from pyhclust._distance.dist import Dist
-from pyhclust._distance.source import Reader, Source, measure_block
+from pyhclust._distance.source import Reader, measure_block
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_table
-from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import packed, padded
 from pyhclust._runtime.jit import tight_kernel
@@ -21,7 +20,6 @@ from pyhclust._runtime.threads import in_blocks
 from pyhclust._tree.summable import require_summable
 
 _TILE_ROWS = _BAND = 128
-_COST_OF_READING = 2.0
 _LARGEST_SUM = 1e307
 
 
@@ -43,7 +41,7 @@ def silhouette(clusters: Any, d: Dist) -> pd.DataFrame:
     numbers, codes, sizes = np.unique(given, return_inverse=True, return_counts=True)
     if not 1 < len(numbers) < d.n:
         raise ValueError(f"silhouette needs 2 to n - 1 clusters, not {len(numbers)} for n = {d.n}")
-    source, neighbor, width = _quickest_source(d), np.empty(d.n, np.int64), np.empty(d.n)
+    source, neighbor, width = d._quickest_source(), np.empty(d.n, np.int64), np.empty(d.n)
     reader, points = source.blocks(), packed(source.points)
 
     def measure(start: int, stop: int) -> None:
@@ -59,12 +57,6 @@ def silhouette(clusters: Any, d: Dist) -> pd.DataFrame:
     in_blocks(measure, padded(d.n) // WIDTH, WIDTH * d.n * (source.cost + 0.2), "silhouette")
     columns = {"cluster": given, "neighbor": numbers[neighbor], "sil_width": width}
     return pd.DataFrame(columns, labels, copy=False)
-
-
-def _quickest_source(d: Dist) -> Source:
-    """People try many cuts with one `d`, so distances that are slow to measure are kept."""
-    is_worth_storing = d._source.cost > _COST_OF_READING and memory.fits(2 * 8 * len(d))
-    return Source.stored(np.asarray(d), d.n) if is_worth_storing else d._source
 
 
 def _checked_clusters(clusters: Any, d: Dist) -> tuple[Ints, Labels]:

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyhclust import as_dist, dist, hclust, options
+from pyhclust._distance import dist as storing
 from pyhclust._linkage import dense, plan, rounds, sweep
 from pyhclust._runtime import threads
 from tests.cases import KINDS, METRICS, distance_vectors, member_counts, members, table
@@ -41,7 +42,7 @@ ROUTES = {
     "little_memory": (_ROUNDS | {(plan, "_MODEST_BUDGET"): 20_000}, {"near_roots", "contracted"}),
     "rows_run_out": (_LARGE | {(plan, "_MODEST_BUDGET"): 6_000}, {"merge_densely", "near_roots"}),
     "stored_first": (
-        _ROUNDS | {(plan, "_COST_WORTH_STORING"): 0, (plan, "_WORK_WORTH_STORING"): 0},
+        _ROUNDS | {(storing, "_COST_WORTH_STORING"): 0, (storing, "_WORK_WORTH_STORING"): 0},
         {"merge_sparsely", "contracted"},
     ),
 }
