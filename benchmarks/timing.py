@@ -10,7 +10,7 @@ from pyhclust.validation._session import shared_session
 
 Work = Callable[[], Any]
 
-_ROUNDS, _MOST_ROUNDS, _ENOUGH_SECONDS = 3, 200, 0.3
+_ROUNDS, _MOST_ROUNDS, _ENOUGH_SECONDS = 3, 200, 1.5
 _HOPELESS = 1.5  # A peer this much slower than the best, twice, is not timed again.
 _LONG_SECONDS = 20
 _TIMED_IN_R = """

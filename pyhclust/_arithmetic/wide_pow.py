@@ -4,7 +4,8 @@ Where the power lies between e^-100 and e^100, glibc's and musl's `pow` err by l
 unit in the last place. So they return the nearest double whenever the true power is within 0.484
 of a unit of it. We compute the power in pairs of doubles, to 0.009 of a unit: the logarithm to
 2^-65, times an exponent of at most 16, and the exponential to 2^-60. If that lies within 0.475 of
-a unit of a double, that double is the answer. Otherwise `pow` is asked.
+a unit of a double, that double is the answer. Otherwise `pow` is asked. The error of a square
+root is known almost exactly, so it may lie within 0.483.
 """
 
 import math
@@ -40,7 +41,7 @@ _LOG_SERIES = tuple(2 / power for power in range(27, 3, -2))
 _EXP_SERIES = tuple(1 / math.factorial(power) for power in range(15, 3, -1))
 _ROOT2 = math.sqrt(2)
 _ROUNDER = 1.5 * 2.0**52
-_STRETCH = 0.5 / 0.475
+_STRETCH, _ROOT_STRETCH = 0.5 / 0.475, 0.5 / 0.483
 _LARGEST_BASE, _LARGEST_EXPONENT, _LARGEST_LOG = 1e43, 16.0, 100.0
 
 
@@ -59,12 +60,13 @@ def _wide_pow(base: Lanes, exponent: float) -> Lanes:
     is_safe = (base > 1 / _LARGEST_BASE) & (base < _LARGEST_BASE)
     if exponent == 0.5:
         nearest = math.sqrt(base)
-        rest, scale = fma(0.0 - nearest, nearest, base) / (2.0 * nearest), like(base, 1.0)
+        rest = fma(0.0 - nearest, nearest, base) / (2.0 * nearest)
+        scale, stretch = like(base, 1.0), _ROOT_STRETCH
     else:
         log = _times(_log(base), (exponent, 0.0))
-        nearest, rest, scale = _exp(log)
+        (nearest, rest, scale), stretch = _exp(log), _STRETCH
         is_safe = is_safe & (abs(log[0]) < _LARGEST_LOG) & (exponent <= _LARGEST_EXPONENT)
-    is_sure = is_safe & (nearest + rest * _STRETCH == nearest)
+    is_sure = is_safe & (nearest + rest * stretch == nearest)
     powers = where(is_sure, nearest * scale, 0.0)
     return _asking_pow(powers, is_sure | (base == 0.0), base, exponent)
 

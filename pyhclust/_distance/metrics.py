@@ -108,16 +108,28 @@ class Metric(NamedTuple):
     skips: bool  # Whether a term may be NaN. Counting columns doubles the time.
 
     @property
+    def cost(self) -> float:
+        """Rough nanoseconds for one column."""
+        calls_pow = self.term in (_powered_gap, _powered_gap_before_4_6)
+        return 5.0 if calls_pow else 0.1 if self.skips or self.term is _mismatch else 0.04
+
+    @property
     def name(self) -> str:
-        return f"{self.term.__name__}{self.gather.__name__}_{self.skips}"
+        return "".join(part.__name__ for part in (self.term, self.gather, self.finish)) + str(
+            self.skips
+        )
 
 
-def metric_named(method: str, version: RVersion, all_finite: bool) -> Metric:
+def metric_named(method: str, p: float | None, version: RVersion, all_finite: bool) -> Metric:
     """The Euclidean metric lacks its root, which a `Source` takes or puts off."""
     skips = not all_finite
     if method == "canberra":
         term = _relative_gap if version >= (3, 5) else _relative_gap_before_3_5
         return Metric(term, _sum, _rescaled, skips=True)
+    if p == 1:
+        return Metric(_gap, _sum, _rescaled, skips)
+    if p == 2:
+        return Metric(_squared_gap, _sum, _pth_root, skips)
     if method == "minkowski" and version < (4, 6):
         return Metric(_powered_gap_before_4_6, _sum, _pth_root_before_4_6, skips)
     return {

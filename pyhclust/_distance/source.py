@@ -19,7 +19,6 @@ from pyhclust._runtime.jit import inline
 from pyhclust._runtime.routine import Pointer, call, pointer
 
 TAME = 1e30
-_COST_OF_A_TERM = {"canberra": 0.1, "binary": 0.1, "minkowski": 5.0}
 
 
 class Reader(NamedTuple):
@@ -52,9 +51,9 @@ class Source:
         # With no column at all, every distance is missing.
         points = values.copy(order="C") if values.shape[1] else np.full((len(values), 1), np.nan)
         reach = float(max(points.max(initial=0), -points.min(initial=0)))
-        metric = metric_named(method, version, all_finite=math.isfinite(reach))
+        metric = metric_named(method, p, version, all_finite=math.isfinite(reach))
         is_tame = reach < TAME and method != "canberra" and (p is None or 0.5 <= p <= 8)
-        cost = 0.2 + points.shape[1] * _COST_OF_A_TERM.get(method, 0.04) * (1 + metric.skips)
+        cost = 0.2 + points.shape[1] * metric.cost
         table = np.array([p or 0.0])
         return cls(points, table, metric, method == "euclidean", 0, is_tame, cost)
 
