@@ -24,9 +24,12 @@ _FEWEST_FOR_A_ROUND = 700
 # share the matrix is worth storing. Methods whose heights go down tend to end in one long chain,
 # which whole rows take best from the start, so their rounds must gain more.
 _USEFUL_ROUND, _GOOD_ROUND, _GOOD_INVERTING_ROUND = 0.88, 0.75, 0.6
+# But a chain past many waiting clusters is slow, so a large table that came close gets more edges.
+_CLOSE_ROUND, _FEWEST_FOR_MORE_EDGES, _MORE_EDGES = 0.76, 12_000, 3.5
 _EDGES_PER_CLUSTER, _EDGES_PER_PAIR = 5, 1 / 300
 _LAST_RESORT_ROUND = 0.99
-_PATIENCE = 64
+# A hub makes the first merges costly, and a chain makes them all so. See `merge_sparsely`.
+_PATIENCE, _INVERTING_PATIENCE = 400, 64
 
 
 class Rounds:
@@ -34,9 +37,11 @@ class Rounds:
 
     def __init__(self, forest: Forest, source: Source, budget: float) -> None:
         self._forest, self._budget = forest, budget
-        self._useful, self._good = _USEFUL_ROUND, _GOOD_ROUND
+        self._useful, self._good, self._edge_factor = _USEFUL_ROUND, _GOOD_ROUND, 1.0
+        self._patience = _PATIENCE
         if forest.formula in INVERTING:
             self._useful = self._good = _GOOD_INVERTING_ROUND
+            self._patience = _INVERTING_PATIENCE
         self._stand_on(source, stored_bytes=0)
         self._origin = self._ground
 
@@ -67,13 +72,21 @@ class Rounds:
                     is_last_resort = self._row_budgets_spent == 2
                     goal = before * (_LAST_RESORT_ROUND if is_last_resort else _USEFUL_ROUND)
                 else:
-                    if before >= _FEWEST_FOR_A_ROUND:
-                        self._merge_near_pairs(patience=_PATIENCE)
+                    self._ordinary_round()
                     goal = max(self._useful * before, self._good * self._source.n)
                 if self._left > goal:
                     rows_ran_out = self._merge_rows()
                     if not rows_ran_out:
                         return
+
+    def _ordinary_round(self) -> None:
+        before = self._left
+        if before >= _FEWEST_FOR_A_ROUND:
+            self._merge_near_pairs(self._patience)
+        if before >= _FEWEST_FOR_MORE_EDGES and self._useful < self._left / before <= _CLOSE_ROUND:
+            self._useful, self._good, self._edge_factor = _USEFUL_ROUND, _GOOD_ROUND, _MORE_EDGES
+            self._forest.rewind(self._ground.first_node)
+            self._merge_near_pairs(self._patience)
 
     def _contract_if_worthwhile(self) -> None:
         size = 8 * pair_count(self._left)
@@ -93,7 +106,7 @@ class Rounds:
 
     def _merge_near_pairs(self, patience: int) -> None:
         wanted = _EDGES_PER_CLUSTER * self._left + _EDGES_PER_PAIR * pair_count(self._left)
-        wanted = min(wanted, max(self._left, self._budget / 4 / BYTES_PER_EDGE))
+        wanted = min(wanted * self._edge_factor, max(self._left, self._budget / 4 / BYTES_PER_EDGE))
         if found := self._near_pairs(math.ceil(wanted)):
             merge_sparsely(self._forest, self._origin, self._ground, *found, patience)
 

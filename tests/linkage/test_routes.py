@@ -25,6 +25,7 @@ _ROUNDS = _LARGE | {
     (rounds, "_GOOD_INVERTING_ROUND"): 0.99,
     (rounds, "_EDGES_PER_CLUSTER"): 3,
     (rounds, "_PATIENCE"): 10**9,
+    (rounds, "_INVERTING_PATIENCE"): 10**9,
     (sweep, "_GROUP"): 20,
 }
 _THREADED = {(threads, "_WORTH_A_THREAD"): 0, (threads, "_WORTH_WATCHING"): 0}
@@ -38,6 +39,12 @@ ROUTES = {
     "rounds_then_rows": (
         _ROUNDS | {(rounds, "_FEWEST_FOR_A_ROUND"): 100},
         {"merge_sparsely", "contracted", "merge_densely"},
+    ),
+    "more_edges": (
+        _LARGE
+        | {(rounds, "_FEWEST_FOR_A_ROUND"): 3, (rounds, "_EDGES_PER_CLUSTER"): 1}
+        | {(rounds, "_FEWEST_FOR_MORE_EDGES"): 0, (rounds, "_CLOSE_ROUND"): 1},
+        {"merge_sparsely"},
     ),
     "little_memory": (_ROUNDS | {(plan, "_MODEST_BUDGET"): 20_000}, {"near_roots", "contracted"}),
     "rows_run_out": (_LARGE | {(plan, "_MODEST_BUDGET"): 6_000}, {"merge_densely", "near_roots"}),
