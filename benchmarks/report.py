@@ -11,6 +11,7 @@ from benchmarks.timing import Row
 
 _PAGE, _PLOT = Path("docs/performance.md"), Path("docs/figures/speed.png")
 _HEADER = "| Case | pyhclust | Peak memory | Fastest peer | Ratio | Others |\n" + "| --- " * 6 + "|"
+_UNITS = {"s": 1, "ms": 1e3, "µs": 1e6}
 _PLOTTED = ("Points to tree", "Ready matrix to tree", "All distances")
 
 
@@ -36,23 +37,26 @@ def grouped(rows: list[Row]) -> dict[str, list[Row]]:
 
 def write(rows: list[Row]) -> None:
     """Replace the table under each heading of the page that names a group."""
-    page, groups = _PAGE.read_text(), grouped(rows)
-    for group, members in groups.items():
+    page = _PAGE.read_text()
+    for group, members in grouped(rows).items():
         table = "\n".join([_HEADER, *map(line, members)])
         details = f"<details><summary>{summary(members)}</summary>\n\n{table}\n\n</details>"
         section = rf"(### {re.escape(group)}\n.*?)<details>.*?</details>"
         page = re.sub(section, rf"\g<1>{details}", page, count=1, flags=re.DOTALL)
     _PAGE.write_text(page)
-    if all(group in groups for group in _PLOTTED):
-        _plot({group: groups[group] for group in _PLOTTED})
+    _plot(page)
 
 
-def _plot(groups: dict[str, list[Row]]) -> None:
+def _plot(page: str) -> None:
+    """From the page, so that the plot agrees with it after a run of some suites."""
     figure = Figure(figsize=(5.5, 5), layout="constrained")
     ax = figure.subplots()
-    for (group, rows), marker in zip(groups.items(), "os^", strict=True):
-        peers = [min(row.peers.values()) for row in rows]
-        ax.loglog(peers, [row.ours for row in rows], marker, markersize=4, alpha=0.7, label=group)
+    for group, marker in zip(_PLOTTED, "os^", strict=True):
+        table = page.partition(f"### {group}\n")[2].partition("</details>")[0]
+        times = [re.findall(r"([\d.]+) (s|ms|µs)\b", row)[:2] for row in table.splitlines()]
+        pairs = [[float(number) / _UNITS[unit] for number, unit in row] for row in times if row]
+        ours, peers = zip(*pairs, strict=True)
+        ax.loglog(peers, ours, marker, markersize=4, alpha=0.7, label=group)
     low, high = ax.get_xlim()
     for ratio in (1, 2, 4, 10):
         ax.loglog([low, high], [low / ratio, high / ratio], color="0.6", linewidth=0.7, zorder=0)
@@ -63,8 +67,8 @@ def _plot(groups: dict[str, list[Row]]) -> None:
 
 
 def _time(seconds: float) -> str:
-    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
-    return f"{_figures(seconds * scale)} {unit}"
+    unit = next((unit for unit, scale in _UNITS.items() if seconds * scale >= 1), "µs")
+    return f"{_figures(seconds * _UNITS[unit])} {unit}"
 
 
 def _figures(number: float) -> str:

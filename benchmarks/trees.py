@@ -114,11 +114,11 @@ def _distances(case: str, x: Any, metric: str, p: float) -> Row:
 
 
 def beyond_r() -> Iterator[Row]:
-    """R refuses this size, so each tree is checked against one made by another route."""
+    """R refuses this size, so each tree is checked against one made with other settings."""
     x = table("gaussian", 100_000, 10)
     peer = seconds(partial(fastcluster.linkage_vector, x, "ward"))
     for method in LINKAGES:
-        with options(memory=2**29):
+        with options(memory=3 * 2**30, threads=3):
             check = partial(assert_identical, tree_of(x, method))
         row = race("100,000 x 10", method, partial(tree_of, x, method), {}, check)
         row.peers["linkage_vector, Ward"] = peer
