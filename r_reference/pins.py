@@ -6,7 +6,9 @@ REFERENCE_VERSION = "4.5"
 REFERENCE = (
     "r-base==4.5.3",
     "r-ape==5.8_1",
+    "r-bit64==4.8.6",
     "r-cluster==2.1.8.3",
+    "r-dplyr==1.2.1",
     "r-mass==7.3_66",
     "rpy2==3.6.8",
     "python=3.12",
