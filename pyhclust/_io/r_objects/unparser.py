@@ -8,17 +8,17 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any, BinaryIO
 
-from isal import igzip
 from numpy.typing import NDArray
 from rdata.parser import CharFlags, RData, RExtraInfo, RObject, RVersions
 from rdata.parser import RObjectType as Type
 from rdata.unparser import UnparserXDR  # type: ignore[attr-defined]
 from rdata.unparser._unparser import pack_r_object_info
 
+from pyhclust._io.compression import gzip_writer
+
 COMPRESSORS: dict[bool | str, Callable[[BinaryIO], Any]] = {
     False: nullcontext,
-    # ISA-L is ten times as fast as zlib. No name and no time, so equal objects give equal files.
-    "gzip": lambda file: igzip.IGzipFile("", "wb", fileobj=file, mtime=0),  # type: ignore[no-untyped-call]
+    "gzip": gzip_writer,
     "bzip2": partial(bz2.open, mode="wb"),
     "xz": partial(lzma.open, mode="wb"),
 }
