@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._distance.convert import as_dist
-from pyhclust._distance.dist import Dist
-from pyhclust._distance.measure import dist
+from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.tables import as_table
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.cut import cutree

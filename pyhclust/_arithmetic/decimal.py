@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyhclust._arithmetic import extended
-from pyhclust._arithmetic.bits import fma
+from pyhclust._arithmetic.instructions import fma
+from pyhclust._arithmetic.long_double import extended
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import kernel
 

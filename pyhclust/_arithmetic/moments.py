@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyhclust._arithmetic.cells import PANEL, accumulate, new_cells, read, write
-from pyhclust._arithmetic.forms import (
+from pyhclust._arithmetic.long_double.cells import PANEL, accumulate, new_cells, read, write
+from pyhclust._arithmetic.long_double.forms import (
     Number,
     add,
     divide,

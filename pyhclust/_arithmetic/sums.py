@@ -5,9 +5,9 @@ import sys
 
 import numpy as np
 
-from pyhclust._arithmetic import extended
-from pyhclust._arithmetic.cells import PANEL, accumulate, new_cells, read, write
-from pyhclust._arithmetic.forms import (
+from pyhclust._arithmetic.long_double import extended
+from pyhclust._arithmetic.long_double.cells import PANEL, accumulate, new_cells, read, write
+from pyhclust._arithmetic.long_double.forms import (
     PAIR_ZERO,
     Number,
     divide,
@@ -15,7 +15,7 @@ from pyhclust._arithmetic.forms import (
     to_float,
     widen,
 )
-from pyhclust._arithmetic.running import sum_values
+from pyhclust._arithmetic.long_double.running import sum_values
 from pyhclust._runtime.arrays import Floats, for_kernel
 from pyhclust._runtime.jit import kernel
 

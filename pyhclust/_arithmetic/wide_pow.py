@@ -14,7 +14,7 @@ from typing import Any
 
 from numba.extending import overload
 
-from pyhclust._arithmetic.bits import c_pow, exponent_of, fma, two_to_the
+from pyhclust._arithmetic.instructions import c_pow, exponent_of, fma, two_to_the
 from pyhclust._runtime.jit import inline
 from pyhclust._runtime.lanes import (
     WIDTH,

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pyhclust._distance import routines
+from pyhclust._distance import measuring
 from pyhclust._distance.condensed import row_origins
 from pyhclust._distance.metrics import Metric, metric_named
 from pyhclust._inputs.arguments import RVersion
@@ -89,11 +89,11 @@ class Source:
 
     def blocks(self) -> Reader:
         """For `measure_block`."""
-        return self._reader(routines.for_blocks(self.metric))
+        return self._reader(measuring.for_blocks(self.metric))
 
     def pairs(self) -> Reader:
         """For `measure_pair`."""
-        return self._reader(routines.for_pairs(self.metric))
+        return self._reader(measuring.for_pairs(self.metric))
 
     def _reader(self, routine: int) -> Reader:
         # Always read-only, since Numba would compile each kernel again for the other kind.

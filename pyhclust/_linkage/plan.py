@@ -6,7 +6,7 @@ import numpy as np
 
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.source import Source
-from pyhclust._linkage.formulas import SINGLE
+from pyhclust._linkage.methods import SINGLE
 from pyhclust._linkage.stepwise import merge_stepwise
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
@@ -23,9 +23,9 @@ def merge_all(source: Source, formula: int, members: Floats) -> tuple[Ints, Floa
         return merge_stepwise(source, formula, members)
 
     # Small tables never need these, and importing them takes as long as such a job.
-    from pyhclust._linkage.forest import Forest
-    from pyhclust._linkage.rounds import Rounds
-    from pyhclust._linkage.single import merge_single
+    from pyhclust._linkage.engine.forest import Forest
+    from pyhclust._linkage.rounds.schedule import Rounds
+    from pyhclust._linkage.single.merging import merge_single
 
     least = _BYTES_PER_OBSERVATION * n + 2 * source.points.nbytes
     memory.require(least, f"a tree of {n:,} leaves")

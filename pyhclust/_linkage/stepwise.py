@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from pyhclust._distance.source import Reader, Source, measure_block
-from pyhclust._linkage.formulas import merged_distance
+from pyhclust._linkage.methods import merged_distance
 from pyhclust._linkage.tie_rule import GONE, must_scan, scan
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded, row_stride

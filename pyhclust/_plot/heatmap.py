@@ -9,8 +9,7 @@ import pandas as pd
 
 from pyhclust._arithmetic.moments import column_sds
 from pyhclust._arithmetic.sums import column_means
-from pyhclust._distance.dist import Dist
-from pyhclust._distance.measure import dist
+from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.tables import as_table, as_vector
 from pyhclust._plot.arguments import is_na, label_texts, text_scale, title_text

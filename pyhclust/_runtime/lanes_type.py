@@ -15,27 +15,27 @@ WIDTH = 16
 DOUBLE, INT32, INT64 = ir.DoubleType(), ir.IntType(32), ir.IntType(64)
 
 
-class Vector(types.Type):  # type: ignore[misc]
+class LanesType(types.Type):  # type: ignore[misc]
     def __init__(self, element: Any) -> None:
         super().__init__(f"lanes of {element}")
         self.element = element
 
 
-@register_model(Vector)
-class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, vector: Vector) -> None:
+@register_model(LanesType)
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: LanesType) -> None:
         element = manager.lookup(vector.element).get_value_type()
         super().__init__(manager, vector, ir.VectorType(element, WIDTH))
 
 
-LANES, MASK = Vector(types.float64), Vector(types.boolean)
+LANES, MASK = LanesType(types.float64), LanesType(types.boolean)
 
 
-def widened(context: Any, builder: Any, kinds: Any, values: Any, wide: Vector) -> list[Any]:
+def widened(context: Any, builder: Any, kinds: Any, values: Any, wide: LanesType) -> list[Any]:
     """The values, with each plain number repeated in every lane."""
 
     def widen(kind: Any, value: Any) -> Any:
-        if isinstance(kind, Vector):
+        if isinstance(kind, LanesType):
             return value
         empty = ir.Constant(context.get_value_type(wide), ir.Undefined)
         first = builder.insert_element(
@@ -46,7 +46,7 @@ def widened(context: Any, builder: Any, kinds: Any, values: Any, wide: Vector) -
     return [widen(kind, value) for kind, value in zip(kinds, values, strict=True)]
 
 
-def _lanewise(function: Any, given: Vector, result: Vector, emit: Callable[..., Any]) -> None:
+def _lanewise(function: Any, given: LanesType, result: LanesType, emit: Callable[..., Any]) -> None:
     """Teach Numba `function` of vectors, or of a vector and a plain number."""
 
     class Template(AbstractTemplate):  # type: ignore[misc]

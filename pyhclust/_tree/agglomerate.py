@@ -13,7 +13,7 @@ from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_vector
 from pyhclust._linkage.encoding import encode
-from pyhclust._linkage.formulas import FORMULAS, METHODS
+from pyhclust._linkage.methods import FORMULAS, METHODS
 from pyhclust._linkage.plan import merge_all
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tree.tree import Hclust

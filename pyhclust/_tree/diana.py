@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from pyhclust._arithmetic.sums import column_means, mean
+from pyhclust._distance.checks import require_summable
 from pyhclust._distance.condensed import pair_count, row_start
-from pyhclust._distance.dist import Dist
-from pyhclust._distance.measure import dist
+from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import name_of
 from pyhclust._inputs.tables import as_table
@@ -17,7 +17,6 @@ from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import kernel
 from pyhclust._runtime.threads import in_blocks
 from pyhclust._tree.splinter import divide
-from pyhclust._tree.summable import require_summable
 from pyhclust._tree.tree import Hclust
 
 

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyhclust._distance.dist import Dist
-from pyhclust._distance.measure import dist
+from pyhclust._distance.dist import Dist, dist
 from pyhclust._runtime.arrays import Floats
-from pyhclust._stats.scale import scale
+from pyhclust._tables.scale import scale
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.tree import Hclust
 from pyhclust.validation._bits import differ

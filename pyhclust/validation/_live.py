@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._distance.condensed import pair_count
-from pyhclust._distance.dist import Dist
-from pyhclust._distance.measure import dist
+from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import parse_r_version
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_table, as_vector
 from pyhclust._runtime import memory
-from pyhclust._stats.scale import scale as standardise
+from pyhclust._tables.scale import scale as standardise
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.cut import cutree
 from pyhclust._tree.tree import Hclust

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from pyhclust._arithmetic import extended
+from pyhclust._arithmetic.long_double import extended
 from pyhclust._runtime.jit import kernel
 from tests.exact import assert_same_bits
 

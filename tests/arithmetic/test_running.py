@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from pyhclust._arithmetic.extended import to_pair
-from pyhclust._arithmetic.running import sum_deviations, sum_products, sum_values
+from pyhclust._arithmetic.long_double.extended import to_pair
+from pyhclust._arithmetic.long_double.running import sum_deviations, sum_products, sum_values
 from pyhclust._runtime.jit import kernel
 
 pytestmark = pytest.mark.skipif(np.finfo(np.longdouble).nmant != 63, reason="this CPU has no x87")

@@ -12,7 +12,10 @@ from hypothesis import strategies as st
 
 from pyhclust import as_dist, dist, hclust, options
 from pyhclust._distance import dist as storing
-from pyhclust._linkage import dense, plan, rounds, sweep
+from pyhclust._linkage import plan
+from pyhclust._linkage.rounds import schedule as rounds
+from pyhclust._linkage.rounds import sweep
+from pyhclust._linkage.rows import merging as dense
 from pyhclust._runtime import threads
 from tests.cases import KINDS, METRICS, distance_vectors, member_counts, members, table
 from tests.core.against_r import trees_of_distances, trees_of_points

@@ -1,0 +1,1 @@
+"""What the routes for large tables share."""

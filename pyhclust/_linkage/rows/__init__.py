@@ -1,0 +1,1 @@
+"""The route for chains: a whole row of distances for each cluster."""

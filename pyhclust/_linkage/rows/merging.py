@@ -1,0 +1,185 @@
+"""Merging from whole rows. Where one cluster takes in point after point, that needs just one."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from pyhclust._distance.source import Source, measure_block
+from pyhclust._linkage.engine.forest import Forest, Ground, join
+from pyhclust._linkage.engine.history import Replay, may_be_contested, settle
+from pyhclust._linkage.engine.point_pool import follow, is_worth_compacting, stop_measuring
+from pyhclust._linkage.engine.tournament import Tournament, enter, winner, withdraw
+from pyhclust._linkage.methods import merged_distance
+from pyhclust._linkage.rows.storage import Rows, claim, compact_rows, own_row, release, whole_row
+from pyhclust._linkage.tie_rule import GONE, scan
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import aligned, padded, row_stride
+from pyhclust._runtime.jit import inline, tight_kernel
+from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load, store
+from pyhclust._runtime.routine import Pointer, pointer
+from pyhclust._runtime.threads import STOP, in_blocks, watched
+
+_ROWS_AT_ONCE = 4
+_SHORTEST_STRETCH, _MOST_STRETCHES = 128, 128
+
+
+class _Stretches(NamedTuple):
+    """For each place, a lower bound on each stretch of its row.
+
+    When many rows keep losing the same neighbour, each then scans a stretch and not the row.
+    """
+
+    length: int
+    bounds: Floats
+    width: Ints  # That of the row when its bounds were taken, or 0.
+    rank: Floats  # All zero, for `scan`.
+
+    @classmethod
+    def for_places(cls, n: int) -> Self:
+        length = max(_SHORTEST_STRETCH, padded(n // _MOST_STRETCHES + 1))
+        count = padded(n // length + 1)
+        return cls(length, np.empty((n, count)), np.zeros(n, np.int64), np.zeros(count))
+
+
+def merge_densely(
+    forest: Forest, origin: Ground, source: Source, nodes: Ints, capacity: int
+) -> bool:
+    """Merge the roots `nodes`, whose distances `source` has. True if `capacity` rows ran out."""
+    n, stride, rows = source.n, row_stride(source.n), Rows.of(source, capacity)
+    gap, nearest = np.empty(n), np.empty(n, np.int64)
+
+    def scan_points(start: int, stop: int) -> None:
+        _scan_points(rows, start, stop, aligned(_ROWS_AT_ONCE, stride), gap, nearest)
+
+    in_blocks(scan_points, n, n * source.cost / 2, "hclust: nearest neighbours")
+    size = aligned(stride, fill=1)
+    size[:n] = forest.size[nodes]
+    clusters = (rows, nodes.copy(), size, forest.places(nodes), aligned(2, stride))
+    choice = (Tournament.for_places(n), _Stretches.for_places(n), gap, nearest)
+    return watched(
+        lambda: _merge(forest, *clusters, *choice, origin, Replay.for_slots(forest.n)),
+        forest.pulse,
+        forest.n - 1,
+        n * n * (source.cost + 1),
+        "hclust",
+    )
+
+
+@tight_kernel
+def _scan_points(
+    rows: Rows, start: int, stop: int, out: Floats, gap: Floats, nearest: Ints
+) -> None:
+    n, stride, columns = len(gap), out.shape[1], rows.columns
+    for top in range(start, stop, len(out)):
+        count, left = min(len(out), stop - top), top - top % WIDTH
+        measure_block(rows.reader, top, count, columns.packed, left, n, pointer(out, left), stride)
+        for point in range(top, top + count):
+            row = pointer(out, (point - top) * stride)
+            gap[point], nearest[point] = scan(row, columns.rank, columns.rank[point], point, n)
+
+
+@tight_kernel
+def _merge(
+    forest: Forest,
+    rows: Rows,
+    node: Ints,
+    size: Floats,
+    place_of_slot: Ints,
+    scratch: Floats,
+    tournament: Tournament,
+    stretches: _Stretches,
+    gap: Floats,
+    nearest: Ints,
+    origin: Ground,
+    replay: Replay,
+) -> bool:
+    columns, width, left = rows.columns, len(gap), len(gap)
+    for point in range(width - 1):
+        enter(tournament, point, nearest[point], gap[point])
+    spare = pointer(scratch, 0), pointer(scratch, scratch.shape[1])
+    clusters = wasted = 0
+    while left > 1 and clusters < len(rows.starts) and not forest.pulse[STOP]:
+        d, owner, other = winner(tournament)
+        if d == math.inf:
+            return False
+        if rows.rank[other] > rows.rank[owner]:
+            d, column = _scan_again(rows, stretches, owner, width, spare[0])
+            enter(tournament, owner, columns.point[column], d)
+            continue
+
+        i, j = min(owner, other), max(owner, other)
+        x = whole_row(rows, clusters, i, width, spare[0])
+        if _is_contested(forest, rows, node, i, j, d, x, width):
+            j = place_of_slot[settle(forest, origin, replay, node[i], node[j], d)]
+            if forest.pulse[STOP]:
+                return False
+        y = whole_row(rows, clusters, j, width, spare[1])
+
+        kept, absorbed = rows.column[i], rows.column[j]
+        clusters = release(rows, release(rows, clusters, j), i)
+        merged, clusters = claim(rows, clusters, i), clusters + 1
+        d, a, b = x[absorbed], size[kept], size[absorbed]  # A zero has its own sign.
+        for at in range(0, width, WIDTH):
+            c = load(size, at)
+            store(merged, at, merged_distance(forest.formula, load(x, at), load(y, at), d, a, b, c))
+
+        node[i] = join(forest, node[i], node[j], d)
+        rows.rank[i] = columns.rank[kept] = node[i]
+        rows.rank[j] = columns.rank[absorbed] = GONE
+        size[kept], stretches.width[i] = a + b, 0
+        stop_measuring(columns, rows.reader, kept)
+        stop_measuring(columns, rows.reader, absorbed)
+        withdraw(tournament, j)
+        d, column = scan(merged, columns.rank, rows.rank[i], 0, width)
+        enter(tournament, i, columns.point[column], d)
+
+        left -= 1
+        wasted += width - left
+        if is_worth_compacting(wasted, width, clusters + rows.reader.points.shape[1]):
+            width, wasted = compact_rows(rows, clusters, width), 0
+            follow(columns, pointer(size, 0), width)
+    return left > 1
+
+
+@inline
+def _scan_again(
+    rows: Rows, stretches: _Stretches, owner: int, width: int, spare: Pointer
+) -> tuple[float, int]:
+    """`scan` of what `owner` answers for. Cells never change but only go, so old bounds hold."""
+    rank, length, count = rows.rank[owner], stretches.length, len(stretches.rank)
+    first = 0 if rank > 0 else rows.column[owner]
+    bounds = pointer(stretches.bounds, owner * count)
+    if stretches.width[owner] != width:
+        stretches.width[owner], row = width, own_row(rows, owner, first, width, spare)
+        for stretch in range(count):
+            start, stop = max(first, stretch * length), min(width, (stretch + 1) * length)
+            is_empty = start >= stop
+            bounds[stretch] = (
+                math.inf if is_empty else scan(row, rows.columns.rank, rank, start, stop)[0]
+            )
+    while True:
+        bound, stretch = scan(bounds, stretches.rank, GONE, 0, count)
+        if bound == math.inf:
+            return bound, 0
+        start, stop = max(first, stretch * length), min(width, (stretch + 1) * length)
+        row = own_row(rows, owner, start, stop, spare)
+        bounds[stretch], column = scan(row, rows.columns.rank, rank, start, stop)
+        if bounds[stretch] == bound:
+            return bound, column
+
+
+@inline
+def _is_contested(
+    forest: Forest, rows: Rows, node: Ints, i: int, j: int, d: float, row: Pointer, width: int
+) -> bool:
+    if not may_be_contested(forest, node[i], node[j]):
+        return False
+    for at in range(rows.column[j] - rows.column[j] % WIDTH, width, WIDTH):
+        equals = bits((load(row, at) == d) & (load(rows.columns.rank, at) < GONE))
+        while equals:
+            other = rows.columns.point[at + first_lane(equals)]
+            if other > j and node[other] < node[j]:
+                return True
+            equals &= equals - 1
+    return False

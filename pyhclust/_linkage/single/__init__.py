@@ -1,0 +1,1 @@
+"""The route for single linkage: a minimum spanning tree."""

@@ -1,0 +1,1 @@
+"""Clusters without a tree, and how well they fit."""

@@ -1,0 +1,100 @@
+"""What the three algorithms share: the centres, and squared distances to them.
+
+Distances are taken from a tile of rows at once, one row to a lane. Each is still summed from its
+first column to its last, so it has R's bits.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import packed
+from pyhclust._runtime.jit import helper, inline
+from pyhclust._runtime.lanes import WIDTH, lane_numbers, like, load, store, where
+
+
+class Points(NamedTuple):
+    x: Floats
+    tiles: Floats
+    """`x` again, by tile, column and lane."""
+
+
+class Clustering(NamedTuple):
+    """One run, in progress or finished. Clusters are numbered from 0."""
+
+    centres: Floats
+    cluster: Ints
+    size: Ints
+    withinss: Floats
+    distances: Floats
+    """From each centre to the rows of the tile in hand."""
+    nearest: Floats
+    """For each row of that tile, the number of its nearest centre."""
+
+
+def as_points(x: Floats) -> Points:
+    return Points(x, packed(x))
+
+
+def start_at(first_centres: Floats, n: int) -> Clustering:
+    k = len(first_centres)
+    with_room_for_loads = np.concatenate([first_centres.ravel(), np.zeros(WIDTH)])
+    centres = with_room_for_loads[:-WIDTH].reshape(k, -1)
+    cluster, size = np.full(n, -1, np.int64), np.zeros(k, np.int64)
+    return Clustering(centres, cluster, size, np.zeros(k), np.empty((k, WIDTH)), np.empty(WIDTH))
+
+
+@inline
+def measure(tiles: Floats, tile: int, fit: Clustering, one: int, other: int) -> None:
+    """Find a tile's distances to two centres. With one, each sum would wait for its last term."""
+    width = tiles.shape[1]
+    to_one = to_other = like(lane_numbers(), 0.0)
+    for j in range(width):
+        column = load(tiles, (tile * width + j) * WIDTH)
+        gap, other_gap = column - fit.centres[one, j], column - fit.centres[other, j]
+        to_one, to_other = to_one + gap * gap, to_other + other_gap * other_gap
+    store(fit.distances, one * WIDTH, to_one)
+    store(fit.distances, other * WIDTH, to_other)
+
+
+@inline
+def measure_all(tiles: Floats, tile: int, fit: Clustering) -> None:
+    last = len(fit.centres) - 1
+    for centre in range(0, last + 1, 2):
+        measure(tiles, tile, fit, centre, min(centre + 1, last))
+
+
+@inline
+def find_nearest(fit: Clustering) -> None:
+    """The first centre wins a tie. That of an empty cluster is NaN, and never wins."""
+    least, found = like(lane_numbers(), math.inf), like(lane_numbers(), 0.0)
+    for centre in range(len(fit.centres)):
+        distance = load(fit.distances, centre * WIDTH)
+        least, found = min(least, distance), where(distance < least, float(centre), found)
+    store(fit.nearest, 0, found)
+
+
+@helper
+def move_to_means(x: Floats, fit: Clustering) -> None:
+    centres, size = fit.centres, fit.size
+    centres.fill(0.0)
+    size.fill(0)
+    for row in range(len(x)):
+        own = np.uint64(fit.cluster[row])
+        size[own] += 1
+        for j in range(x.shape[1]):
+            centres[own, j] += x[row, j]
+    for centre in range(len(centres)):
+        for j in range(x.shape[1]):
+            centres[centre, j] /= size[centre]
+
+
+@inline
+def plus_squared_distance(total: float, x: Floats, row: int, centre: Floats) -> float:
+    """`total`, with the squared gaps added to it one by one."""
+    for j in range(x.shape[1]):
+        gap = x[row, j] - centre[j]
+        total += gap * gap
+    return total

@@ -1,0 +1,146 @@
+"""R's `kmeans`: its arguments, its starting centres and its result."""
+
+import math
+import sys
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._arithmetic.sums import column_means, total
+from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.labels import name_of
+from pyhclust._inputs.tables import Table, as_table, as_vector
+from pyhclust._partition.kmeans.result import KMeans
+from pyhclust._partition.kmeans.search import Run, best_run
+from pyhclust._runtime import memory
+from pyhclust._runtime.arrays import Floats, Ints, for_kernel
+from pyhclust._tables.random.generator import Generator, stream_of
+from pyhclust._tables.random.sampling import even_sample
+from pyhclust._tables.random.stream import Stream
+
+_ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
+
+
+def kmeans(
+    x: Any,
+    centers: Any,
+    iter_max: int = 10,
+    nstart: int = 1,
+    algorithm: str = "Hartigan-Wong",
+    *,
+    generator: Generator | None = None,
+) -> KMeans:
+    """Partition the rows of `x` around `centers`: a number of clusters, or their first centres.
+
+    For a number, the best of `nstart` runs from random rows is kept. They are the rows that R
+    draws after the same `set_seed`, or for the seed of `generator`. `algorithm` is
+    "Hartigan-Wong", "Lloyd" (or "Forgy") or "MacQueen".
+
+    >>> from pyhclust import set_seed
+    >>> set_seed(1)
+    >>> kmeans([0, 1, 10, 11, 12], 2).cluster
+    array([1, 1, 2, 2, 2])
+    """
+    table, given, stream = as_table(x), as_table(centers, "centers"), stream_of(generator)
+    algorithm = match_choice(algorithm, _ALGORITHMS, "algorithm")
+    iter_max, nstart = _positive(iter_max, "iter_max"), _positive(nstart, "nstart")
+    memory.require(3 * table.values.nbytes + 100 * len(table.values), "kmeans")
+    values = _checked_values(table, "x")
+    if given.values.size == 1:
+        k = _positive(given.values, "centers")
+        candidates, starts = values, _drawn_starts(values, k, nstart, stream)
+    else:
+        candidates = _checked_centres(_checked_values(given, "centers"), values)
+        k, starts = len(candidates), np.arange(len(candidates))[np.newaxis]
+    if k == 1:
+        algorithm = "MacQueen"
+    elif k == len(values) and algorithm == "Hartigan-Wong":
+        raise ValueError(f"Hartigan-Wong needs fewer clusters than rows, and both are {k}")
+
+    best, problems = best_run(values, candidates, starts, algorithm, iter_max)
+    for problem in problems:
+        warnings.warn(problem, stacklevel=2)
+    return _result(best, _total_squares(values), table)
+
+
+def _positive(given: Any, name: str) -> int:
+    values = as_vector(given, name)
+    if len(values) != 1 or not 1 <= values[0] < 2**31:
+        raise ValueError(f"{name} must be one number from 1 to 2147483647, not {values}")
+    return int(values[0])
+
+
+def _checked_values(table: Table, name: str) -> Floats:
+    if table.values.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {table.values.shape}")
+    values = for_kernel(table.values)
+    largest = math.sqrt(sys.float_info.max / values.size) / 4
+    if not -largest < values.min() <= values.max() < largest:
+        row, column = np.argwhere(~(np.abs(values) < largest))[0]
+        raise ValueError(
+            f"{name} holds {values[row, column]} in row {name_of(table.rows, row)}, column "
+            f"{name_of(table.columns, column)}, but kmeans needs numbers that are not missing, "
+            "and whose sums of squares are finite"
+        )
+    return values
+
+
+def _checked_centres(centres: Floats, x: Floats) -> Floats:
+    if centres.shape[1] != x.shape[1]:
+        raise ValueError(f"centers has {centres.shape[1]} columns, but x has {x.shape[1]}")
+    if len(centres) > len(x):
+        raise ValueError(f"more cluster centers ({len(centres)}) than data points ({len(x)})")
+    if len(_distinct_rows(centres)) < len(centres):
+        raise ValueError("initial centers are not distinct")
+    return centres
+
+
+def _drawn_starts(x: Floats, k: int, nstart: int, stream: Stream) -> Ints:
+    """R draws a single start among all rows, and turns to the distinct ones if that repeats one."""
+    if nstart == 1 and k <= len(x):
+        rows = even_sample(stream, len(x), k)
+        if len(_distinct_rows(x[rows])) == k:
+            return rows[np.newaxis]
+    distinct = _distinct_rows(x)
+    if k > len(distinct):
+        raise ValueError(f"more cluster centers ({k}) than distinct data points ({len(distinct)})")
+    memory.require(8 * nstart * k, f"kmeans with {nstart:,} starts")
+    starts = np.empty((nstart, k), np.int64)
+    for start in starts:
+        start[:] = distinct[even_sample(stream, len(distinct), k)]
+    return starts
+
+
+def _distinct_rows(x: Floats) -> Ints:
+    """The first row of each kind, in order."""
+    rows = (x + 0.0).view(f"V{x[0].nbytes}").ravel()  # Adding 0 makes the two zeros one.
+    return np.flatnonzero(~pd.Index(rows.astype(object), dtype=object).duplicated())
+
+
+def _total_squares(x: Floats) -> float:
+    """Summed column after column."""
+    deviations = np.subtract(x, column_means(x), order="F").ravel("F")
+    return total(np.square(deviations, out=deviations))
+
+
+def _result(best: Run, totss: float, table: Table) -> KMeans:
+    fit, within = best.fit, best.tot_withinss
+    cluster: Any = fit.cluster + 1
+    centers: Any = fit.centres
+    if table.rows is not None:
+        cluster = pd.Series(cluster, table.rows, copy=False)
+    if table.is_frame or table.rows is not None:
+        centers = pd.DataFrame(centers, pd.RangeIndex(1, len(centers) + 1), table.columns)
+    return KMeans(
+        cluster,
+        centers,
+        totss,
+        fit.withinss,
+        within,
+        totss - within,
+        fit.size,
+        best.iter,
+        best.ifault,
+    )

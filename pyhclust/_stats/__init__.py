@@ -1,1 +1,0 @@
-"""R's statistics around a clustering."""

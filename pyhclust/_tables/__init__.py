@@ -1,0 +1,1 @@
+"""Tables before they are clustered: scaling, correlations, counts and random numbers."""

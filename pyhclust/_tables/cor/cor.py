@@ -1,0 +1,115 @@
+"""R's `cor`."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.labels import name_of
+from pyhclust._inputs.tables import Table, as_table
+from pyhclust._runtime import memory
+from pyhclust._runtime.arrays import Floats
+from pyhclust._tables.cor.narrow import is_narrow, narrow_pairwise, narrow_pearson
+from pyhclust._tables.cor.pairwise import pairwise_pearson
+from pyhclust._tables.cor.pearson import pearson
+from pyhclust._tables.cor.ranks import kendall, pairwise_spearman, ranked
+from pyhclust._tables.cor.tiles import Columns, Correlations
+
+_PAIRWISE = "pairwise.complete.obs"
+_USES = ("everything", "all.obs", "complete.obs", "na.or.complete", _PAIRWISE)
+_METHODS = ("pearson", "kendall", "spearman")
+_WORKING_COPIES = 6
+
+
+def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
+    """The correlations between the columns of `x`, or between those of `x` and those of `y`.
+
+    `method` is "pearson", "spearman" or "kendall" (tau-b). `use` says what a missing value does:
+
+    - "everything": its column has no correlations.
+    - "all.obs": it is an error.
+    - "complete.obs": its row is dropped, and it is an error if none is left.
+    - "na.or.complete": its row is dropped.
+    - "pairwise.complete.obs": its row is dropped only for the pairs that include its column.
+
+    A constant column gives NaN and a warning. Two vectors give a float, and a DataFrame gives a
+    DataFrame. Rows of `x` and `y` are matched by position, as in R.
+
+    >>> cor([1, 2, 3, 4], [1, 8, 27, 64], method="spearman")
+    1.0
+    >>> cor([[1, 6], [2, 4], [3, 2], [4, None]], use="pairwise")
+    array([[ 1., -1.],
+           [-1.,  1.]])
+    """
+    use, method = match_choice(use, _USES, "use"), match_choice(method, _METHODS, "method")
+    left = as_table(x)
+    right = left if y is None else as_table(y, "y")
+    if y is None and left.is_vector:
+        raise ValueError(
+            "x is a vector: give y as well, or a table with a column for each variable"
+        )
+    if len(left.values) != len(right.values):
+        raise ValueError(f"x has {len(left.values)} rows, but y has {len(right.values)}")
+    shape = left.values.shape[1], right.values.shape[1]
+    tables = {"x": left} if y is None else {"x": left, "y": right}
+    copies = _WORKING_COPIES * sum(table.values.size for table in tables.values())
+    job = f"a matrix of {shape[0]:,} by {shape[1]:,} correlations"
+    memory.require(8 * (shape[0] * shape[1] + copies), job)
+
+    columns = Columns(_usable(tables, use), 0 if y is None else shape[0])
+    if len(columns.values) < 2 or 0 in shape:
+        values = np.full(shape, np.nan)
+    else:
+        values, met_constant = _correlate(columns, use == _PAIRWISE, method)
+        if y is None and use != _PAIRWISE:
+            np.fill_diagonal(values, 1.0)
+        if met_constant and np.isnan(values).any():
+            warnings.warn("the standard deviation is zero", RuntimeWarning, stacklevel=2)
+
+    if left.is_vector and right.is_vector:
+        return float(values[0, 0])
+    if any(table.is_frame or table.columns is not None for table in tables.values()):
+        return pd.DataFrame(values, left.columns, right.columns, copy=False)
+    return values
+
+
+def _usable(tables: dict[str, Table], use: str) -> Floats:
+    """The tables side by side, less what `use` leaves out."""
+    parts = [table.values for table in tables.values()]
+    values = np.empty((len(parts[0]), sum(part.shape[1] for part in parts)), order="F")
+    np.concatenate(parts, axis=1, out=values)
+    if use == "everything":
+        values[:, np.isnan(values).any(axis=0)] = np.nan
+    elif use in ("complete.obs", "na.or.complete"):
+        values = values.T.compress(~np.isnan(values).any(axis=1), axis=1).T
+        if use == "complete.obs" and values.size == 0:
+            raise ValueError(f'no row is complete. Drop some columns, or pass use="{_PAIRWISE}"')
+    else:
+        for name, table in tables.items():
+            _check(table, name, use)
+    return values
+
+
+def _check(table: Table, name: str, use: str) -> None:
+    if table.values.size == 0:
+        raise ValueError(f"{name} is empty")
+    if use == "all.obs" and np.isnan(table.values).any():
+        row, column = np.argwhere(np.isnan(table.values))[0].tolist()
+        raise ValueError(
+            f"{name} has a missing value in row {name_of(table.rows, row)}, "
+            f'column {name_of(table.columns, column)}, and use="all.obs" allows none'
+        )
+
+
+def _correlate(columns: Columns, is_pairwise: bool, method: str) -> Correlations:
+    if method == "kendall":
+        return kendall(columns, is_pairwise=is_pairwise)
+    if method == "spearman":
+        if is_pairwise:
+            return pairwise_spearman(columns)
+        columns = ranked(columns)
+    if is_narrow(columns, is_pairwise):
+        return narrow_pairwise(columns) if is_pairwise else narrow_pearson(columns)
+    return pairwise_pearson(columns) if is_pairwise else pearson(columns)

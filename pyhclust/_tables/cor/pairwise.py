@@ -1,0 +1,117 @@
+"""Pearson's correlation over the rows that each pair of columns shares, wholly in 80 bits."""
+
+import numpy as np
+
+from pyhclust._arithmetic.long_double.cells import (
+    PANEL,
+    accumulate,
+    accumulate_products,
+    new_cells,
+    read,
+    write,
+)
+from pyhclust._arithmetic.long_double.forms import (
+    Number,
+    divide,
+    multiply,
+    sqrt,
+    subtract,
+    to_float,
+    widen,
+    zero_for,
+)
+from pyhclust._arithmetic.moments import extreme_columns
+from pyhclust._runtime.arrays import Floats, Ints, for_kernel
+from pyhclust._runtime.buffers import padded
+from pyhclust._runtime.jit import helper, inline, kernel
+from pyhclust._tables.cor.tiles import Columns, Correlations, Tile, in_tiles
+
+_X, _Y, _X_MEAN, _Y_MEAN, _XY, _XX, _YY, _PRODUCT, _SLOTS = range(9)
+
+
+def pairwise_pearson(columns: Columns) -> Correlations:
+    values, is_extreme = for_kernel(columns.values), extreme_columns(columns.values)
+
+    def correlate(tile: Tile) -> Correlations:
+        left, right = (np.resize(side, padded(len(side))) for side in tile.wanted_pairs())
+        zero = zero_for(np.append(is_extreme[tile.left], is_extreme[tile.right]))
+        results, cells, counts = np.empty(len(left)), new_cells(_SLOTS), np.empty(PANEL)
+        met_constant = _correlate(values, left, right, zero, cells, counts, results)
+        return Correlations(tile.spread(results.clip(-1.0, 1.0)), met_constant)
+
+    return in_tiles(correlate, columns, 7.0)
+
+
+@kernel
+def _correlate(
+    values: Floats,
+    left: Ints,
+    right: Ints,
+    zero: Number,
+    cells: Floats,
+    counts: Floats,
+    results: Floats,
+) -> bool:
+    """Returns whether a column was constant in the rows that it shared with another."""
+    met_constant = False
+    for start in range(0, len(left), PANEL):
+        xs, ys = left[start : start + PANEL], right[start : start + PANEL]
+        cells[:] = counts[:] = 0.0
+        _find_means(values, xs, ys, zero, cells, counts)
+        _sum_products(values, xs, ys, zero, cells)
+        for lane in range(len(xs)):
+            xx, yy = read(cells, _XX, lane, zero), read(cells, _YY, lane, zero)
+            value, is_constant = correlation_of(read(cells, _XY, lane, zero), xx, yy, counts[lane])
+            results[np.uint64(start + lane)] = value
+            met_constant |= is_constant
+    return met_constant
+
+
+@inline
+def correlation_of(xy: Number, xx: Number, yy: Number, count: float) -> tuple[float, bool]:
+    """From the sums of products over `count` rows. Also, whether either column is constant."""
+    degrees = widen(count - 1.0 if count > 1.0 else np.nan, xy)
+    x_sd, y_sd = sqrt(divide(xx, degrees)), sqrt(divide(yy, degrees))
+    value = to_float(divide(divide(xy, degrees), multiply(x_sd, y_sd)))
+    return value, (x_sd[0] == 0.0) | (y_sd[0] == 0.0)
+
+
+@helper
+def _find_means(
+    values: Floats, xs: Ints, ys: Ints, zero: Number, cells: Floats, counts: Floats
+) -> None:
+    for row in range(len(values)):
+        _gather(values, row, xs, ys, zero, cells)
+        for lane in range(len(xs)):
+            x, y = read(cells, _X, lane, zero), read(cells, _Y, lane, zero)
+            is_shared = (x[0] == x[0]) & (y[0] == y[0])
+            counts[lane] += is_shared
+            accumulate(cells, _X_MEAN, lane, x if is_shared else zero)
+            accumulate(cells, _Y_MEAN, lane, y if is_shared else zero)
+    for slot in (_X_MEAN, _Y_MEAN):
+        for lane in range(len(xs)):
+            count = widen(counts[lane], zero)
+            write(cells, slot, lane, divide(read(cells, slot, lane, zero), count))
+
+
+@helper
+def _sum_products(values: Floats, xs: Ints, ys: Ints, zero: Number, cells: Floats) -> None:
+    for row in range(len(values)):
+        _gather(values, row, xs, ys, zero, cells)
+        for lane in range(len(xs)):
+            x, y = read(cells, _X, lane, zero), read(cells, _Y, lane, zero)
+            is_shared = (x[0] == x[0]) & (y[0] == y[0])
+            dx = subtract(x, read(cells, _X_MEAN, lane, zero))
+            dy = subtract(y, read(cells, _Y_MEAN, lane, zero))
+            write(cells, _X, lane, dx if is_shared else zero)
+            write(cells, _Y, lane, dy if is_shared else zero)
+        accumulate_products(cells, _XY, _X, _Y, _PRODUCT, len(xs), zero)
+        accumulate_products(cells, _XX, _X, _X, _PRODUCT, len(xs), zero)
+        accumulate_products(cells, _YY, _Y, _Y, _PRODUCT, len(xs), zero)
+
+
+@helper
+def _gather(values: Floats, row: int, xs: Ints, ys: Ints, zero: Number, cells: Floats) -> None:
+    for lane in range(len(xs)):
+        write(cells, _X, lane, widen(values[row, np.uint64(xs[lane])], zero))
+        write(cells, _Y, lane, widen(values[row, np.uint64(ys[lane])], zero))

@@ -1,0 +1,136 @@
+"""The covariances of a short table, most of them without retracing R's roundings.
+
+R rounds each product and each partial sum to 64 bits, but keeps only 53 bits of the covariance.
+So it is enough to know an interval that holds R's 80-bit value and rounds to a single double. For
+100 rows of noise that settles nine pairs in ten, at a fraction of the cost. The rest are retraced.
+
+Let N be the product of the two columns' norms, which bounds the sum of the products' sizes, and
+M the sum of the partial sums' sizes. A rounding to 64 bits moves a number by at most 2**-64 of its
+size. So R's products, sums and division by n - 1 move the exact sum S by at most
+2**-64 * (N + M + |S|), where R's own values stand in M and |S|.
+
+Here the products are added to an anchor of 4 N, so two partial sums always differ by an exact
+double, and a second double collects what they lose, at most 2**-49 N in each row. With up to 2**9
+rows, that gives S to 2**-80 N, and N, M and |S| to 2**-28 N. Widening the bound by a thousandth
+covers both, and the roundings in the bound itself.
+"""
+
+import numpy as np
+
+from pyhclust._arithmetic.instructions import fma
+from pyhclust._arithmetic.long_double import pairs
+from pyhclust._arithmetic.long_double.cells import (
+    PANEL,
+    accumulate_products,
+    new_cells,
+    read,
+    write,
+)
+from pyhclust._arithmetic.long_double.forms import PAIR_ZERO, to_float
+from pyhclust._arithmetic.moments import Moments
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.buffers import padded
+from pyhclust._runtime.jit import kernel
+from pyhclust._tables.cor.tiles import Tile
+
+MOST_ROWS = 2**9
+
+_RADIUS = 1.001 * 2.0**-64
+_ROWS_AT_ONCE = 4
+# Where `_bound` keeps its numbers for each pair: in one array, so that the loop vectorises.
+_ANCHOR, _HIGH, _LOW, _SIZES, _END = range(0, 5 * PANEL, PANEL)
+_X, _Y, _PRODUCT, _SUM, _SLOTS = range(5)
+
+
+class ShortTable:
+    """Takes only tiles whose values are in range for `pairs`."""
+
+    def __init__(self, values: Floats, moments: Moments) -> None:
+        rows, count = values.shape
+        self._degrees = rows - 1.0
+        with np.errstate(over="ignore"):
+            self._norms = moments.root * np.sqrt(self._degrees)
+        self._deviations = np.zeros((rows + -rows % _ROWS_AT_ONCE, 2, count))
+        _deviate(values, moments.mean, self._deviations)
+
+    def covariances(self, tile: Tile) -> Floats:
+        x, y = self._deviations[:, :, tile.left].copy(), self._deviations[:, :, tile.right].copy()
+        x_norms, y_norms = self._norms[tile.left], self._norms[tile.right]
+        lower, upper = np.empty((2, *tile.is_wanted.shape))
+        _bound(x, y, x_norms, y_norms, self._degrees, np.empty(_END), lower, upper)
+
+        in_doubt = np.flatnonzero((lower < upper) & tile.is_wanted)
+        left, right = np.divmod(np.resize(in_doubt, padded(len(in_doubt))), len(y_norms))
+        retraced = np.empty(len(left))
+        _retrace(x, y, left, right, self._degrees, new_cells(_SLOTS), retraced)
+        np.put(lower, in_doubt, retraced)
+        return np.asarray(lower)
+
+
+@kernel
+def _deviate(values: Floats, means: Floats, deviations: Floats) -> None:
+    for row in range(len(values)):
+        for j in range(len(means)):
+            deviations[row, 0, j], deviations[row, 1, j] = pairs.difference(
+                values[row, j], means[j]
+            )
+
+
+@kernel
+def _bound(
+    x: Floats,
+    y: Floats,
+    x_norms: Floats,
+    y_norms: Floats,
+    degrees: float,
+    sums: Floats,
+    lower: Floats,
+    upper: Floats,
+) -> None:
+    width = len(y_norms)
+    for i in range(len(x_norms)):
+        for j in range(width):
+            norm = x_norms[i] * y_norms[j]
+            sums[_ANCHOR + j] = sums[_HIGH + j] = 4.0 * norm
+            sums[_LOW + j], sums[_SIZES + j] = 0.0, norm
+        for top in range(0, len(x), _ROWS_AT_ONCE):
+            xs = (
+                (x[top, 0, i], x[top, 1, i]),
+                (x[top + 1, 0, i], x[top + 1, 1, i]),
+                (x[top + 2, 0, i], x[top + 2, 1, i]),
+                (x[top + 3, 0, i], x[top + 3, 1, i]),
+            )
+            for j in range(width):
+                high, low, sizes = sums[_HIGH + j], sums[_LOW + j], sums[_SIZES + j]
+                for k in range(_ROWS_AT_ONCE):
+                    (x_high, x_low), y_high, y_low = xs[k], y[top + k, 0, j], y[top + k, 1, j]
+                    before, high = high, fma(x_high, y_high, high)
+                    lost = fma(x_high, y_high, before - high)
+                    low += fma(x_low, y_high, fma(x_high, y_low, lost))
+                    sizes += abs(high - sums[_ANCHOR + j])
+                sums[_HIGH + j], sums[_LOW + j], sums[_SIZES + j] = high, low, sizes
+        for j in range(width):
+            high = sums[_HIGH + j] - sums[_ANCHOR + j]
+            radius = _RADIUS * (sums[_SIZES + j] + abs(high))
+            quotient = high / degrees
+            remainder = fma(-quotient, degrees, high) + sums[_LOW + j]
+            lower[i, j] = quotient + (remainder - radius) / degrees
+            upper[i, j] = quotient + (remainder + radius) / degrees
+
+
+@kernel
+def _retrace(
+    x: Floats, y: Floats, left: Ints, right: Ints, degrees: float, cells: Floats, results: Floats
+) -> None:
+    for start in range(0, len(left), PANEL):
+        xs, ys = left[start : start + PANEL], right[start : start + PANEL]
+        for row in range(len(x)):
+            for lane in range(len(xs)):
+                i, j = np.uint64(xs[lane]), np.uint64(ys[lane])
+                write(cells, _X, lane, (x[row, 0, i], x[row, 1, i]))
+                write(cells, _Y, lane, (y[row, 0, j], y[row, 1, j]))
+            accumulate_products(cells, _SUM, _X, _Y, _PRODUCT, len(xs), PAIR_ZERO)
+        for lane in range(len(xs)):
+            total = read(cells, _SUM, lane, PAIR_ZERO)
+            results[np.uint64(start + lane)] = to_float(pairs.divide(total, (degrees, 0.0)))
+            write(cells, _SUM, lane, PAIR_ZERO)

@@ -1,0 +1,55 @@
+"""Samples of positions, from 0, in which each is as likely as any other."""
+
+import numpy as np
+
+from pyhclust._runtime import memory
+from pyhclust._runtime.arrays import Ints
+from pyhclust._runtime.jit import kernel
+from pyhclust._tables.random.stream import BATCH, Stream
+
+_LARGEST_SHUFFLED = 1e7
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+def even_sample(stream: Stream, n: float, size: int, replace: bool = False) -> Ints:
+    if n > _LARGEST_SHUFFLED and size <= n / 2 and not replace:
+        return _skipping_repeats(stream, n, size)
+    if replace or size < 2:
+        return stream.indexes(size, n if stream.rounds else int(n))  # Old R keeps a fraction.
+    memory.require(8 * (n + size), f"sampling from {n:,.0f} values")
+    chosen, pool = stream.indexes(size, int(n), shrinking=True), np.arange(int(n))
+    for start in range(0, size, BATCH):
+        _take_from(pool[: len(pool) - start], chosen[start : start + BATCH])
+    return chosen
+
+
+def _skipping_repeats(stream: Stream, n: float, size: int) -> Ints:
+    bits = size.bit_length() + 1
+    memory.require(8 * (2**bits + size), f"sampling {size:,} values")
+    chosen, seen, done = np.empty(size, np.int64), np.full(2**bits, -1), 0
+    while done < size:
+        done += _keep_new(stream.indexes(min(size - done, BATCH), n), seen, bits, chosen[done:])
+    return chosen
+
+
+@kernel
+def _take_from(pool: Ints, chosen: Ints) -> None:
+    """Turn places in a pool into its values. The last value of the pool fills each gap."""
+    for i in range(len(chosen)):
+        place = chosen[i]
+        chosen[i] = pool[place]
+        pool[place] = pool[len(pool) - 1 - i]
+
+
+@kernel
+def _keep_new(draws: Ints, seen: Ints, bits: int, kept: Ints) -> int:
+    """`seen` is a hash table of `2 ** bits` slots."""
+    count = 0
+    for draw in draws:
+        slot = np.int64(np.uint64(draw) * _GOLDEN_RATIO >> np.uint64(64 - bits))
+        while seen[slot] != draw and seen[slot] >= 0:
+            slot = (slot + 1) & (len(seen) - 1)
+        if seen[slot] < 0:
+            seen[slot] = kept[count] = draw
+            count += 1
+    return count
