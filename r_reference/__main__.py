@@ -2,6 +2,8 @@
 
   test [ARGUMENT...]   run pytest with live R, passing the arguments on
   run PROGRAM...       run a program with R and the test, lint and benchmark extras at hand
+  rscript PLATFORM FILE [ARGUMENT...]
+                       run an R script in the R of x86_64, linux-aarch64 or macos-arm64
   fixtures             regenerate fixtures/ and the conformance suite from R
   versions             check the fixtures against five versions of R
 
@@ -16,6 +18,7 @@ from typing import NoReturn
 
 from r_reference import pins
 from r_reference.environments import CHECKOUT, activated, conda_environment, project_environment
+from r_reference.platforms import PLATFORMS, conda_r
 
 
 def run(extras: str, command: Sequence[str]) -> NoReturn:
@@ -26,11 +29,7 @@ def run(extras: str, command: Sequence[str]) -> NoReturn:
 
 
 def rscript(specs: Sequence[str], script: str, *arguments: str) -> None:
-    prefix = conda_environment(specs)
-    variables = activated(prefix)
-    del variables["R_HOME"]  # Rscript knows its own, and warns of one that is set.
-    command = [prefix / "bin" / "Rscript", f"r_reference/{script}", *arguments]
-    subprocess.run(command, cwd=CHECKOUT, env=variables, check=True)
+    conda_r(specs).run(f"r_reference/{script}", *arguments, cwd=CHECKOUT)
 
 
 def regenerate_fixtures() -> None:
@@ -53,6 +52,8 @@ def main(arguments: Sequence[str]) -> None:
             run("test", ["python", "-m", "pytest", *rest])
         case ["run", program, *rest]:
             run("test,lint,benchmark", [program, *rest])
+        case ["rscript", platform, script, *rest] if platform in PLATFORMS:
+            PLATFORMS[platform]().run(script, *rest)
         case ["fixtures"]:
             regenerate_fixtures()
         case ["versions"]:

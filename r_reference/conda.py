@@ -1,4 +1,7 @@
-"""`python conda.py PREFIX SPEC...` installs conda-forge packages. It needs py-rattler."""
+"""`python conda.py PREFIX SUBDIR SPEC...` installs conda-forge packages. It needs py-rattler.
+
+SUBDIR is "native", or conda's name for another system.
+"""
 
 import asyncio
 import os
@@ -7,11 +10,23 @@ import sys
 import rattler
 
 
-async def install(prefix: str, *specs: str) -> None:
+async def install(prefix: str, subdir: str, *specs: str) -> None:
+    system = rattler.Platform.current() if subdir == "native" else rattler.Platform(subdir)
     records = await rattler.solve(
-        ["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect()
+        ["conda-forge"],
+        specs,
+        platforms=[system, "noarch"],
+        virtual_packages=_virtual_packages(subdir),
     )
-    await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
+    await rattler.install(records, prefix, platform=system, show_progress=sys.stderr.isatty())
+
+
+def _virtual_packages(subdir: str) -> list:
+    """What the system itself provides. Emulated Linux has this kernel, and a glibc as old."""
+    if subdir.startswith("win"):
+        name = rattler.PackageName("__win")
+        return [rattler.GenericVirtualPackage(name, rattler.Version("10"), "0")]
+    return rattler.VirtualPackage.detect()
 
 
 if __name__ == "__main__":

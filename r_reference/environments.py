@@ -1,6 +1,5 @@
 """Environments, made on first use in a cache folder. Nothing is installed anywhere else."""
 
-import fcntl
 import hashlib
 import os
 import shutil
@@ -15,11 +14,13 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 
 
 def conda_environment(specs: Sequence[str]) -> Path:
-    def build(prefix: Path) -> None:
-        command = [sys.executable, CHECKOUT / "r_reference" / "conda.py", prefix, *specs]
-        subprocess.run(command, env={**os.environ, "PYTHONPATH": str(_installers())}, check=True)
+    return made("conda", specs, lambda prefix: install_from_conda(prefix, specs))
 
-    return _made("conda", specs, build)
+
+def install_from_conda(prefix: Path, specs: Sequence[str], subdir: str = "native") -> None:
+    """`subdir` is conda's name for the system that the packages are for, such as "win-64"."""
+    command = [sys.executable, CHECKOUT / "r_reference" / "conda.py", prefix, subdir, *specs]
+    subprocess.run(command, env={**os.environ, "PYTHONPATH": str(_installers())}, check=True)
 
 
 def project_environment(r_prefix: Path, extras: str) -> Path:
@@ -30,7 +31,7 @@ def project_environment(r_prefix: Path, extras: str) -> Path:
         uv("pip", "install", "--python", folder, "--editable", f".[{extras}]")
 
     settings = (CHECKOUT / "pyproject.toml").read_text(encoding="utf-8")
-    return _made("project", [str(CHECKOUT), extras, str(r_prefix), settings], build)
+    return made("project", [str(CHECKOUT), extras, str(r_prefix), settings], build)
 
 
 def activated(r_prefix: Path, *others: Path) -> dict[str, str]:
@@ -62,11 +63,13 @@ def _installers() -> Path:
         variables = {"PIP_REQUIRE_VIRTUALENV": "0", "PIP_ROOT_USER_ACTION": "ignore"}
         subprocess.run([*pip, *pins.INSTALLERS], env={**os.environ, **variables}, check=True)
 
-    return _made("installers", pins.INSTALLERS, build)
+    return made("installers", pins.INSTALLERS, build)
 
 
-def _made(kind: str, recipe: Sequence[str], build: Callable[[Path], None]) -> Path:
+def made(kind: str, recipe: Sequence[str], build: Callable[[Path], None]) -> Path:
     """The folder for this recipe. One process builds it; what a failed build left is dropped."""
+    import fcntl  # Windows has none, and the tests without R import this module there.
+
     digest = hashlib.sha256(repr(list(recipe)).encode()).hexdigest()[:12]
     folder = _cache() / f"{kind}-{digest}"
     with folder.with_suffix(".lock").open("w") as lock:

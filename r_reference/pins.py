@@ -1,4 +1,4 @@
-"""What is fetched: the two installers from PyPI, and all else from conda-forge."""
+"""What is fetched: installers from PyPI, three files from Debian, the rest from conda-forge."""
 
 INSTALLERS = ("py-rattler==0.30.0", "uv==0.14.0")
 
@@ -25,3 +25,20 @@ VERSIONS = {
 
 # The versions whose answers differ from the reference's, and so have a fixture of their own.
 DIFFERING_VERSIONS = ("3.4", "4.6")
+
+ARM_EMULATOR = ("qemu-execve-aarch64==10.2.2", "sysroot_linux-aarch64==2.34")
+ARM_R = ("r-base==4.5.3",)
+
+# Files of Debian 13: the path in its pool, and the SHA-256.
+ARM_CLUSTER = (
+    "c/cluster/r-cran-cluster_2.1.8.1-1_arm64.deb",
+    "a627f5e633d486aafca12d79bee3c16e1c7e446ecc42cbbb72c786e72bb1ba52",
+)
+R_SOURCE = (
+    "r/r-base/r-base_4.5.0.orig.tar.gz",
+    "3b33ea113e0d1ddc9793874d5949cec2c7386f66e4abfb1cef9aec22846c3ce1",
+)
+CLUSTER_SOURCE = (
+    "c/cluster/cluster_2.1.8.1.orig.tar.gz",
+    "4b95b78e09b17ddca72edc0bb180c753c004ed2f61c3eb12e0451ac77f441e57",
+)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from r_reference.environments import _made, activated
+from r_reference.environments import activated, made
 
 
 @pytest.fixture(autouse=True)
@@ -19,8 +19,8 @@ def test_a_half_made_environment_is_made_again():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        _made("test", ["recipe"], interrupted)
-    folder = _made("test", ["recipe"], lambda folder: (folder / "whole").mkdir(parents=True))
+        made("test", ["recipe"], interrupted)
+    folder = made("test", ["recipe"], lambda folder: (folder / "whole").mkdir(parents=True))
     assert (folder / "whole").exists()
     assert not (folder / "half").exists()
 
@@ -34,7 +34,7 @@ def test_each_recipe_is_built_once_even_at_the_same_time():
         folder.mkdir()
 
     with ThreadPoolExecutor(4) as pool:
-        folders = list(pool.map(lambda name: _made("test", [name], build), "abab"))
+        folders = list(pool.map(lambda name: made("test", [name], build), "abab"))
     assert folders[0] != folders[1]
     assert sorted(built) == sorted(folders[:2]) == sorted(folders[2:])
 
@@ -42,7 +42,7 @@ def test_each_recipe_is_built_once_even_at_the_same_time():
 def test_a_cache_with_a_space_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "my cache"))
     with pytest.raises(SystemExit, match="XDG_CACHE_HOME"):
-        _made("test", ["recipe"], None)
+        made("test", ["recipe"], None)
 
 
 def test_the_users_own_r_and_python_stay_out(tmp_path, monkeypatch):
