@@ -7,6 +7,7 @@ from ._io.csv import read_csv as read_csv
 from ._io.rds import read_rdata as read_rdata
 from ._io.rds import read_rds as read_rds
 from ._io.rds import write_rds as write_rds
+from ._options import options as options
 from ._partition.kmeans.kmeans import kmeans as kmeans
 from ._partition.kmeans.result import KMeans as KMeans
 from ._partition.silhouette import silhouette as silhouette
@@ -14,7 +15,6 @@ from ._plot.boxes import rect_hclust as rect_hclust
 from ._plot.dendrogram import plot as plot
 from ._plot.heatmap import Heatmap as Heatmap
 from ._plot.heatmap import heatmap as heatmap
-from ._runtime.options import options as options
 from ._tables.cor.cor import cor as cor
 from ._tables.matrix import matrix as matrix
 from ._tables.random.generator import Generator as Generator

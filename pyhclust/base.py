@@ -15,7 +15,7 @@ from pyhclust._arithmetic.elementwise import as_r_computes
 from pyhclust._arithmetic.moments import column_moments
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels
-from pyhclust._inputs.tables import as_table
+from pyhclust._inputs.tables import as_strict_table, as_table
 from pyhclust._runtime.arrays import Floats
 
 
@@ -48,7 +48,7 @@ def var(x: Any, *, na_rm: bool = False, margin: int | None = None) -> Any:
     """
     if margin not in (None, 1, 2):
         raise ValueError(f"margin must be 1 for rows or 2 for columns, not {margin!r}")
-    table = as_table(x)
+    table = as_table(x, copies=1) if margin is None else as_strict_table(x, copies=1)
     if margin is None and not table.is_vector:
         raise ValueError("x is a table, so give margin=1 for its rows or margin=2 for its columns")
     values, labels = (table.values.T, table.rows) if margin == 1 else (table.values, table.columns)
@@ -71,7 +71,7 @@ def rowSums(x: Any, na_rm: bool = False) -> Any:
     >>> rowSums([[1, 2], [3, 4]])
     array([3., 7.])
     """
-    table = as_table(x)
+    table = as_strict_table(x, copies=1)
     return _labelled(sums.column_sums(table.values.T, skip_missing=na_rm), table.rows)
 
 
@@ -81,7 +81,7 @@ def colSums(x: Any, na_rm: bool = False) -> Any:
     >>> colSums([[1, 2], [3, 4]])
     array([4., 6.])
     """
-    table = as_table(x)
+    table = as_strict_table(x, copies=1)
     return _labelled(sums.column_sums(table.values, skip_missing=na_rm), table.columns)
 
 
@@ -91,7 +91,7 @@ def rowMeans(x: Any, na_rm: bool = False) -> Any:
     >>> rowMeans([[1, 2], [3, 4]])
     array([1.5, 3.5])
     """
-    table = as_table(x)
+    table = as_strict_table(x, copies=1)
     return _labelled(sums.column_means(table.values.T, skip_missing=na_rm), table.rows)
 
 
@@ -101,7 +101,7 @@ def colMeans(x: Any, na_rm: bool = False) -> Any:
     >>> colMeans([[1, 2], [3, 4]])
     array([2., 3.])
     """
-    table = as_table(x)
+    table = as_strict_table(x, copies=1)
     return _labelled(sums.column_means(table.values, skip_missing=na_rm), table.columns)
 
 
@@ -160,7 +160,7 @@ def power(x: Any, p: float) -> Any:
 
 
 def _cells(x: Any, na_rm: bool) -> Floats:
-    cells = as_table(x).values.ravel("F")
+    cells = as_table(x, copies=2).values.ravel("F")
     return cells[~np.isnan(cells)] if na_rm else cells
 
 
@@ -172,10 +172,12 @@ def _each(function: np.ufunc, x: Any, *arguments: float) -> Any:
     """The function of each value, in the form and with the labels of `x`."""
     if isinstance(x, Dist):
         return function(x, *arguments)
-    table = as_table(x)
+    table = as_table(x, copies=2)
     values = as_r_computes(function, table.values, *arguments)
     if function is not np.power and (np.isnan(values) & ~np.isnan(table.values)).any():
-        warnings.warn("NaNs produced", stacklevel=3)
+        warnings.warn(
+            f"{function.__name__} is undefined for some values, which give NaN", stacklevel=3
+        )
     if table.is_frame:
         return pd.DataFrame(values, table.rows, table.columns, copy=False)
     if isinstance(x, pd.Series):

@@ -58,5 +58,5 @@ def test_bad_input():
         base.var(X)
     with pytest.raises(ValueError, match="margin must be 1 for rows"):
         base.sd(X, margin=0)
-    with pytest.warns(UserWarning, match="NaNs produced"):
+    with pytest.warns(UserWarning, match="give NaN"):
         base.log([-1])

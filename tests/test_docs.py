@@ -18,7 +18,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pytest
 
-from pyhclust._runtime.options import settings
+from pyhclust._runtime import settings
 
 CHECKOUT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^ *```(python|console)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
@@ -47,9 +47,9 @@ def _readers_folder(tmp_path, monkeypatch):
     shutil.copytree(CHECKOUT / "fixtures", tmp_path / "fixtures")
     monkeypatch.chdir(tmp_path)
     plt.switch_backend("agg")
-    before = dict(vars(settings))
+    before = settings._of_process.copy()
     yield
-    vars(settings).update(before)
+    settings._of_process[:] = before
     plt.close("all")
 
 

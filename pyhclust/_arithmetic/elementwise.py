@@ -18,7 +18,9 @@ _FUNCTIONS = (np.exp, np.expm1, np.log, np.log1p, np.log2, np.log10, np.arccos, 
 
 def as_r_computes(ufunc: np.ufunc, *inputs: Any) -> Any:
     if ufunc not in _FUNCTIONS:
-        return ufunc(*inputs)
+        # R divides by zero, and overflows, with no warning.
+        with np.errstate(all="ignore", invalid="warn" if ufunc is np.sqrt else "ignore"):
+            return ufunc(*inputs)
     arrays = np.broadcast_arrays(*(np.asarray(each, np.float64) for each in inputs))
     x, y, out = arrays[0].flat, arrays[-1].flat, np.empty(arrays[0].shape)
 

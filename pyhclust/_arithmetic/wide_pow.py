@@ -9,7 +9,7 @@ root is known almost exactly, so it may lie within 0.483.
 """
 
 import math
-from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from numba.extending import overload
@@ -32,11 +32,12 @@ from pyhclust._runtime.lanes_type import LANES
 Pair = tuple[Lanes, Lanes]  # A number, and a correction to its last bits.
 
 
-def _as_pair(number: Decimal) -> Pair:
-    return float(number), float(number - Decimal(float(number)))
+def _as_pair(number: Fraction) -> Pair:
+    return float(number), float(number - Fraction(float(number)))
 
 
-_LN2, _TWO_THIRDS, _SIXTH = map(_as_pair, (Decimal(2).ln(), Decimal(2) / 3, Decimal(1) / 6))
+_LN2 = _as_pair(sum((Fraction(1, k << k) for k in range(1, 120)), Fraction()))
+_TWO_THIRDS, _SIXTH = _as_pair(Fraction(2, 3)), _as_pair(Fraction(1, 6))
 _LOG_SERIES = tuple(2 / power for power in range(27, 3, -2))
 _EXP_SERIES = tuple(1 / math.factorial(power) for power in range(15, 3, -1))
 _ROOT2 = math.sqrt(2)

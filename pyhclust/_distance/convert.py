@@ -8,7 +8,9 @@ import pandas as pd
 from pyhclust._distance.condensed import pair_count, row_start
 from pyhclust._distance.dist import Dist
 from pyhclust._distance.source import TAME, Source
-from pyhclust._distance.tabulate import new_vector, square
+from pyhclust._distance.tabulate import new_vector
+from pyhclust._inputs.labels import as_labels
+from pyhclust._inputs.matching import refuse_another_order
 from pyhclust._inputs.tables import as_table
 from pyhclust._runtime.arrays import Floats, frozen
 from pyhclust._runtime.jit import inline, tight_kernel
@@ -18,10 +20,13 @@ from pyhclust._runtime.threads import in_blocks
 _BAND = 32  # Columns that are copied together, so that either layout is read in whole lines.
 
 
-def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> Dist:
+def as_dist(
+    m: Any, diag: bool | None = None, upper: bool | None = None, *, labels: Any = None
+) -> Dist:
     """A `Dist` from a square matrix, or from a condensed vector such as SciPy's `pdist` gives.
 
-    As in R, only the lower triangle is read. Labels are the row names, or else the column names.
+    As in R, only the lower triangle is read. Labels are `labels`, or else the row names, or
+    else the column names.
 
     >>> import numpy as np
     >>> np.asarray(as_dist([[0, 1, 4], [1, 0, 2], [4, 2, 0]]))
@@ -29,23 +34,30 @@ def as_dist(m: Any, diag: bool | None = None, upper: bool | None = None) -> Dist
     """
     if isinstance(m, Dist):
         given = {"diag": diag, "upper": upper}
-        return m._with(m._source, **{name: on for name, on in given.items() if on is not None})
+        changes: dict[str, Any] = {name: on for name, on in given.items() if on is not None}
+        return m._with(
+            m._source, **changes, labels=m.labels if labels is None else as_labels(labels, m.n)
+        )
     table = as_table(m, "m")
     values, (rows, columns) = table.values, table.values.shape
     if table.is_vector:
-        n, labels = (1 + math.isqrt(1 + 8 * rows)) // 2, None
+        n, own = (1 + math.isqrt(1 + 8 * rows)) // 2, None
         if pair_count(n) != rows:
             raise ValueError(
                 f"a vector of distances has n(n-1)/2 values, such as {pair_count(n)} or "
                 f"{pair_count(n + 1)}, but m has {rows}. For distances between values, use dist"
             )
     elif rows == columns:
-        n, labels = rows, table.columns if table.rows is None else table.rows
+        n, own = rows, table.columns if table.rows is None else table.rows
+        if table.rows is not None:
+            by_position = "m.set_axis(m.index, axis=1)"
+            refuse_another_order(table.columns, own, "m.columns", "m[m.index]", by_position)
     else:
         raise ValueError(
             f"m must be square, but it has {rows} rows and {columns} columns. For distances "
             "between its rows, use dist"
         )
+    labels = own if labels is None else as_labels(labels, n)
     out, wild = new_vector(n), []
     if table.is_vector:
         vector = frozen(values[:, 0])
@@ -64,7 +76,7 @@ def as_matrix(d: Dist) -> Any:
            [1., 0., 2.],
            [4., 2., 0.]])
     """
-    matrix = square(require_dist(d)._source)
+    matrix = require_dist(d)._square()
     if d.labels is None:
         return matrix
     return pd.DataFrame(matrix, d.labels.copy(), d.labels.copy(), copy=False)

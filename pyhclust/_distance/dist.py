@@ -15,18 +15,19 @@ from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.metrics import METRICS
 from pyhclust._distance.printing import printed
 from pyhclust._distance.source import Source
-from pyhclust._distance.tabulate import condensed
+from pyhclust._distance.tabulate import condensed, square
 from pyhclust._inputs.arguments import match_choice, parse_r_version
 from pyhclust._inputs.labels import Labels, name_of
-from pyhclust._inputs.tables import Table, as_table
+from pyhclust._inputs.tables import Pairwise, Table, as_square_table
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, frozen
 
 # In nanoseconds: for one distance, which is about 50 columns, and for all of them.
 _COST_WORTH_STORING, _WORK_WORTH_STORING = 2.2, 1e6
+_ATTRIBUTES = ("labels", "method", "diag", "upper", "p")
 
 
-class Dist(NDArrayOperatorsMixin):
+class Dist(NDArrayOperatorsMixin, Pairwise):
     """The distances between `n` observations. Make one with `dist` or `as_dist`.
 
     `np.asarray(d)` is R's vector, read-only. Arithmetic gives a `Dist` again, with R's bits.
@@ -71,22 +72,27 @@ class Dist(NDArrayOperatorsMixin):
 
     @cached_property
     def _vector(self) -> Floats:
-        source = self._source
-        is_ready = source.is_stored and not source.squarings
-        return frozen(source.table if is_ready else condensed(source))
+        return frozen(self._source.table if self._is_written_out else condensed(self._source))
+
+    @property
+    def _is_written_out(self) -> bool:
+        return "_vector" in vars(self) or (self._source.is_stored and not self._source.squarings)
+
+    def _square(self) -> Floats:
+        return square(self._source)
 
     def _quickest_source(self) -> Source:
         """For several passes: the vector, if it fits and measuring again would cost more."""
         source = self._source
         if source.cost < _COST_WORTH_STORING or source.cost * len(self) < _WORK_WORTH_STORING:
             return source
-        if "_vector" in vars(self) or memory.fits(2 * 8 * len(self)):
+        if self._is_written_out or memory.fits(2 * 8 * len(self)):
             return Source.stored(self._vector, self.n, source.is_tame)
         return source
 
     def _with(self, source: Source | Floats, **changes: Any) -> "Dist":
-        kept: dict[str, Any] = {"diag": self.diag, "upper": self.upper, "p": self.p}
-        return Dist(source, self.n, self.labels, self.method, **(kept | changes))
+        kept: dict[str, Any] = {name: getattr(self, name) for name in _ATTRIBUTES}
+        return Dist(source, self.n, **(kept | changes))
 
     def __len__(self) -> int:
         return pair_count(self.n)
@@ -106,9 +112,15 @@ class Dist(NDArrayOperatorsMixin):
         is_plain = method == "__call__" and not options
         if is_plain and self._is_squared_by(ufunc, inputs) and not self._source.squarings:
             return self._with(self._source.squared())
-        sizes = sorted({each.n for each in inputs if isinstance(each, Dist)})
-        if is_plain and len(sizes) > 1:
-            raise ValueError(f"one Dist has {sizes[0]} observations and the other {sizes[1]}")
+        first, *others = [each for each in inputs if isinstance(each, Dist)] or [self]
+        for other in others if is_plain else ():
+            if other.n != first.n:
+                raise ValueError(f"one Dist has {first.n} observations and the other {other.n}")
+            first._require_same_order(other, "d1", "d2")
+        vectors = sum(not each._is_written_out for each in (first, *others)) + (
+            method == "__call__"
+        )
+        memory.require(8 * len(self) * vectors, f"arithmetic on {len(self):,} distances")
         arrays = [each._vector if isinstance(each, Dist) else each for each in inputs]
         if not is_plain:
             return getattr(ufunc, method)(*arrays, **options)
@@ -144,7 +156,7 @@ def dist(
     *,
     r_version: str | None = None,
 ) -> Dist:
-    """The distances between the rows of `x`.
+    """The distances between the rows of `x`. As in R, a `Dist` stands for its square form.
 
     `method` is "euclidean", "maximum", "manhattan", "canberra", "binary" or "minkowski", whose
     power is `p`. A column with a missing value is left out for that pair, and the sum is scaled up
@@ -159,12 +171,10 @@ def dist(
     2  5
     3 10  5
     """
-    if isinstance(x, Dist):
-        raise TypeError("x is a Dist already. For distances between its rows, use as_matrix(x)")
     is_misspelt = isinstance(method, str) and method != "" and "euclidian".startswith(method)
     method = "euclidean" if is_misspelt else match_choice(method, METRICS, "method")
     power = _checked_power(p) if method == "minkowski" else None
-    table = as_table(x)
+    table = as_square_table(x, copies=1)
     if method == "binary":
         _warn_of_infinities(table)
     source = Source.of_points(table.values, method, power, parse_r_version(r_version))
@@ -186,5 +196,6 @@ def _warn_of_infinities(table: Table) -> None:
         if compared.size:
             column = name_of(table.columns, compared[0])
             warnings.warn(
-                f"treating non-finite values as NA, first in column {column}", stacklevel=3
+                f"binary counts infinite values as missing; column {column} has the first",
+                stacklevel=3,
             )

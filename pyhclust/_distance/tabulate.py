@@ -40,6 +40,18 @@ def square(source: Source) -> Floats:
     return out
 
 
+def row_of(source: Source, row: int) -> Floats:
+    """The distances from one observation to all. That to itself is undefined."""
+    out = aligned(padded(source.n))
+    _measure_row(source.blocks(), packed(source.points), row, out)
+    return out[: source.n]
+
+
+@tight_kernel
+def _measure_row(reader: Reader, columns: Floats, row: int, out: Floats) -> None:
+    measure_block(reader, row, 1, columns, 0, len(reader.points), pointer(out, 0), 0)
+
+
 def _tabulate(source: Source, first: Ints, origin: Ints, out: Floats, title: str) -> None:
     """Write each row from its column `first` on, with its column 0 at `origin`."""
     if source.n < 2:

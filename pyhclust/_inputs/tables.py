@@ -1,17 +1,25 @@
 """Anything array-like, as doubles and labels."""
 
+import math
 import sys
+from abc import ABC, abstractmethod
 from decimal import Decimal
-from numbers import Real
+from fractions import Fraction
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pyhclust._inputs.labels import Labels, labels_of, name_of
+from pyhclust._inputs.matching import refuse_another_order
+from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
 
 _REAL_KINDS = "biuf"
+_LARGEST = int(sys.float_info.max)
+R_INTEGER_NA = -(2**31)  # As rpy2 hands it over, in arrays of int32.
 
 
 class Table(NamedTuple):
@@ -24,19 +32,53 @@ class Table(NamedTuple):
     is_vector: bool = False
 
 
-def as_table(x: Any, name: str = "x") -> Table:
-    """Read `x`, in which a vector is one column and every kind of missing value becomes NaN."""
+class Pairwise(ABC):
+    """A value for each pair of observations: a vector to some of R, and a square to the rest."""
+
+    n: int
+    labels: Labels
+
+    @abstractmethod
+    def _square(self) -> Floats: ...
+
+    def _require_same_order(self, other: "Pairwise", name: str, other_name: str) -> None:
+        labels = f"{name}.labels" if self.labels is not None else f"range({name}.n)"
+        by_label = f"as_dist(as_matrix({other_name}).loc[{labels}, {labels}])"
+        by_position = f"np.asarray({other_name})"
+        refuse_another_order(other.labels, self.labels, other_name, by_label, by_position)
+
+
+def as_table(x: Any, name: str = "x", *, copies: float = 0) -> Table:
+    """Read `x`, in which a vector is one column and every kind of missing value becomes NaN.
+
+    It is refused unless the memory holds it as doubles, and the `copies` that the caller makes.
+    """
+    x = _without_wrapping(x, name, copies)
     if isinstance(x, pd.DataFrame):
-        return _from_frame(x, name)
+        return _from_frame(x, name, copies)
     if isinstance(x, pd.Series):
+        _require_memory(x.size, copies + (x.dtype != np.float64), name)
         columns = None if x.name is None else pd.Index([x.name])
         rows = labels_of(x.index)
         values = _from_series(x, rows, name)
         return Table(values[:, np.newaxis], rows, columns, is_vector=True)
-    polars = sys.modules.get("polars")
-    if polars is not None and isinstance(x, polars.DataFrame):
-        return _from_frame(pd.DataFrame({column.name: column.to_numpy() for column in x}), name)
-    return _from_array(x, name)
+    return _from_array(x, name, copies)
+
+
+def as_square_table(x: Any, name: str = "x", *, copies: float = 0) -> Table:
+    """`as_table` for the functions in which R takes a `dist` for its square form."""
+    if not isinstance(x, Pairwise):
+        return as_table(x, name, copies=copies)
+    _require_memory(x.n**2, copies + 1, name)
+    labels = None if x.labels is None else x.labels.copy()
+    return Table(x._square(), labels, labels, is_frame=labels is not None)
+
+
+def as_strict_table(x: Any, name: str = "x", *, copies: float = 0) -> Table:
+    """`as_table` for the functions in which R refuses a `dist`."""
+    if isinstance(x, Pairwise):
+        raise ValueError(f"{name} is a Dist, which has no rows or columns. Pass as_matrix({name})")
+    return as_table(x, name, copies=copies)
 
 
 def as_vector(x: Any, name: str) -> Floats:
@@ -47,32 +89,66 @@ def as_vector(x: Any, name: str) -> Floats:
     return table.values.ravel()
 
 
-def _from_frame(frame: pd.DataFrame, name: str) -> Table:
+def _require_memory(cells: int, copies: float, name: str) -> None:
+    if copies:
+        memory.require(8 * cells * copies, f"working on the {cells:,} values of {name}")
+
+
+def _without_wrapping(x: Any, name: str, copies: float) -> Any:
+    """The tables of other libraries, as pandas' or NumPy's."""
+    if isinstance(x, np.ndarray | pd.DataFrame | pd.Series | int | float):
+        return x
+    if _is_a(x, "polars", "DataFrame"):
+        _require_memory(math.prod(x.shape), copies + 2, name)
+        return pd.DataFrame({column.name: column.to_numpy() for column in x})
+    if _is_a(x, "anndata", "AnnData"):
+        _require_memory(math.prod(x.shape), copies + 2, name)
+        return x.to_df()
+    if _is_a(x, "scipy.sparse", "sparray") or _is_a(x, "scipy.sparse", "spmatrix"):
+        _require_memory(math.prod(x.shape), copies + 2, name)
+        return x.toarray()
+    if _is_a(x, "rpy2.rinterface", "ListSexpVector") or "factor" in getattr(x, "rclass", ()):
+        raise TypeError(
+            f"{name} is a list, data frame or factor of rpy2's. Convert it with rpy2's pandas2ri"
+        )
+    if isinstance(x, list | tuple) and x and isinstance(x[0], np.ma.MaskedArray):
+        return np.ma.array(x)
+    return x
+
+
+def _is_a(x: Any, module: str, name: str) -> bool:
+    """With no import: if the module is not loaded, `x` cannot be one of its."""
+    return isinstance(x, getattr(sys.modules.get(module), name, ()))
+
+
+def _from_frame(frame: pd.DataFrame, name: str, copies: float) -> Table:
     rows, columns = labels_of(frame.index), labels_of(frame.columns)
-    values = frame.to_numpy()
-    if values.dtype.kind not in _REAL_KINDS or _has_categories(frame):
-        values = np.empty(frame.shape, order="F")
-        for position, (_, column) in enumerate(frame.items()):
-            place = f"column {name_of(columns, position)} of {name}"
-            values[:, position] = _from_series(column, rows, place)
-    return Table(values.astype(np.float64, copy=False), rows, columns, is_frame=True)
+    dtypes = set(frame.dtypes.to_numpy())
+    _require_memory(frame.size, copies + (dtypes != {np.dtype(np.float64)}), name)
+    if all(map(_holds_plain_numbers, dtypes)):
+        return Table(frame.to_numpy(np.float64), rows, columns, is_frame=True)
+    values = np.empty(frame.shape, order="F")
+    for position, (_, column) in enumerate(frame.items()):
+        place = f"column {name_of(columns, position)} of {name}"
+        values[:, position] = _from_series(column, rows, place)
+    return Table(values, rows, columns, is_frame=True)
 
 
-def _has_categories(frame: pd.DataFrame) -> bool:
-    return any(isinstance(dtype, pd.CategoricalDtype) for dtype in frame.dtypes.to_numpy())
+def _holds_plain_numbers(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in _REAL_KINDS and dtype != np.int32
 
 
 def _from_series(series: "pd.Series[Any]", rows: Labels, place: str) -> Floats:
     if isinstance(series.dtype, pd.CategoricalDtype):
         raise ValueError(f"{place} is categorical, not numeric. Drop it, or convert it to numbers")
+    if series.dtype == np.int32:
+        return _from_numbers(series.to_numpy())
     if series.dtype.kind in _REAL_KINDS:
         return series.to_numpy(dtype=np.float64, na_value=np.nan)
     return _from_objects(series.to_numpy(dtype=object), rows, place)
 
 
-def _from_array(x: Any, name: str) -> Table:
-    if isinstance(x, np.ma.MaskedArray):
-        x = np.where(np.ma.getmaskarray(x), np.nan, x.data)
+def _from_array(x: Any, name: str, copies: float) -> Table:
     try:
         array = np.asarray(x)
     except ValueError as error:
@@ -81,13 +157,19 @@ def _from_array(x: Any, name: str) -> Table:
         raise TypeError(f"{name} must hold numbers, but it is of type {type(x).__name__}")
     if array.ndim > 2:
         raise ValueError(f"{name} must have one or two dimensions, not {array.ndim}")
+    is_masked, is_list = isinstance(x, np.ma.MaskedArray), isinstance(x, list | tuple)
+    _require_memory(array.size, copies + is_list + is_masked + (array.dtype != np.float64), name)
     shape = array.shape if array.ndim == 2 else (array.size, 1)
-    if array.dtype.kind in _REAL_KINDS:
-        values = array.astype(np.float64, copy=False).reshape(shape)
-    elif array.dtype.kind in "OUST":
+    may_hold_rpy2s_na = is_list and array.dtype.kind in "if" and (array == R_INTEGER_NA).any()
+    if array.dtype.kind in _REAL_KINDS and not may_hold_rpy2s_na:
+        values = _from_numbers(array).reshape(shape)
+        if is_masked:
+            values = np.where(np.ma.getmaskarray(x).reshape(shape), np.nan, values)
+    elif array.dtype.kind in "OUSTif":
         values = np.empty(shape)
         # From `x` again: NumPy turns the numbers beside one string into strings too.
-        for position, column in enumerate(np.asarray(x, dtype=object).reshape(shape).T):
+        cells = np.where(np.ma.getmaskarray(x), np.nan, x.astype(object)) if is_masked else x
+        for position, column in enumerate(np.asarray(cells, dtype=object).reshape(shape).T):
             place = f"column {position + 1} of {name}" if array.ndim == 2 else name
             values[:, position] = _from_objects(column, None, place)
     else:
@@ -95,12 +177,29 @@ def _from_array(x: Any, name: str) -> Table:
     return Table(values, is_vector=array.ndim < 2)
 
 
+def _from_numbers(array: NDArray[Any]) -> Floats:
+    values = array.astype(np.float64, copy=False)
+    if array.dtype == np.int32:
+        values[array == R_INTEGER_NA] = np.nan
+    return values
+
+
+def _is_integer_na(cell: Any) -> bool:
+    is_from_r = isinstance(cell, np.int32) or type(cell).__module__.startswith("rpy2.")
+    return is_from_r and int(cell) == R_INTEGER_NA if isinstance(cell, Integral) else False
+
+
 def _from_objects(cells: Any, rows: Labels, place: str) -> Floats:
     values = np.full(len(cells), np.nan)
     for row, cell in enumerate(cells):
         if isinstance(cell, Real | Decimal | np.bool_):
-            values[row] = cell
-        elif cell is not None and cell is not pd.NA:
+            if isinstance(cell, int | Fraction) and not -_LARGEST <= cell <= _LARGEST:
+                raise ValueError(
+                    f"{place} has a number in row {name_of(rows, row)} that is too large for a "
+                    "double. Scale the data down or, as R would read it, pass infinity"
+                )
+            values[row] = np.nan if _is_integer_na(cell) else cell
+        elif cell is not None and cell is not pd.NA and cell is not np.ma.masked:
             advice = (
                 ". Drop it or, for the result of R's dist, which counts text as missing, "
                 "replace the text with NaN"

@@ -11,6 +11,7 @@ from pyhclust._distance.convert import require_dist
 from pyhclust._distance.dist import Dist
 from pyhclust._distance.source import Reader, measure_block
 from pyhclust._inputs.labels import Labels, name_of
+from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_table
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import packed, padded
@@ -60,6 +61,7 @@ def silhouette(clusters: Any, d: Dist) -> pd.DataFrame:
 
 
 def _checked_clusters(clusters: Any, d: Dist) -> tuple[Ints, Labels]:
+    require_same_order(clusters, "clusters", d.labels, "d.labels")
     table = as_table(clusters, "clusters")
     if table.values.shape != (d.n, 1):
         shape = len(table.values) if table.is_vector else table.values.shape

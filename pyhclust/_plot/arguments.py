@@ -10,8 +10,8 @@ from pyhclust._inputs.tables import as_vector
 
 
 def label_texts(given: Any, own: Labels, count: int) -> list[str]:
-    """The `given` labels, else the data's `own`, else numbers from 1. `False` and NA give none."""
-    if given is False or is_na(given):
+    """The `given` labels, or the data's `own`, or 1 to `count`. `False`, NA and "" give none."""
+    if given is False or is_na(given) or (isinstance(given, str) and not given):
         return []
     labels = own if given is None or given is True else as_labels(given, count)
     return as_texts(range(1, count + 1) if labels is None else labels)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_vector
 from pyhclust._plot.arguments import one_number
 from pyhclust._runtime.arrays import Ints
@@ -73,6 +74,7 @@ def _cluster_count(tree: Hclust, k: float | None, h: float | None) -> int:
 
 def _members(tree: Hclust, cluster: Any, count: int) -> list[Ints]:
     """The observations of each cluster, counted from 0, with the clusters from left to right."""
+    require_same_order(cluster, "cluster", tree.labels, "tree.labels")
     numbers = as_vector(cluster, "cluster")
     if len(numbers) != tree.n:
         raise ValueError(f"cluster has {len(numbers)} values for {tree.n} observations")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from pyhclust._inputs.labels import as_labels
+from pyhclust._inputs.matching import matched_by_label, require_same_order
 from pyhclust._plot.arguments import label_texts, one_number, text_scale, title_text
 from pyhclust._plot.layout import lay_out, lay_out_cut
 from pyhclust._tree.tree import Hclust, require_tree
@@ -42,7 +43,8 @@ def plot(
     has no effect, as an `Hclust` is always valid.
 
     Beyond R: `k` or `h` colours and numbers the clusters of `cutree`, `classes` colours each label
-    by its known class, and `horiz` puts the root on the left.
+    by its known class (a Series or dict is matched by label), and `horiz` puts the root on the
+    left.
 
     >>> from pyhclust import dist, hclust
     >>> ax = plot(hclust(dist([1, 2, 50, 20, 22])), labels=list("abcde"), k=3)
@@ -50,9 +52,10 @@ def plot(
     'Cluster Dendrogram'
     """
     require_tree(tree)
+    require_same_order(labels, "labels", tree.labels, "tree.labels")
     texts = label_texts(labels, tree.labels, tree.n)
     cex = text_scale(cex, "cex")
-    groups = None if classes is None else _as_classes(classes, tree.n)
+    groups = None if classes is None else _as_classes(classes, tree)
     branches = lay_out(tree, one_number(hang, "hang"))
     cut = None
     if k is not None:
@@ -75,7 +78,8 @@ def plot(
     return ax
 
 
-def _as_classes(classes: Any, count: int) -> pd.Categorical:
+def _as_classes(classes: Any, tree: Hclust) -> pd.Categorical:
+    classes, count = matched_by_label(classes, "classes", tree.labels, "tree.labels"), tree.n
     if not pd.api.types.is_list_like(classes) or len(classes) != count:
         raise ValueError(f"classes must give one class for each of the {count} observations")
     if not isinstance(getattr(classes, "dtype", None), pd.CategoricalDtype):

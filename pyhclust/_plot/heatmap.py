@@ -11,7 +11,9 @@ from pyhclust._arithmetic.moments import column_sds
 from pyhclust._arithmetic.sums import column_means
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import match_choice
-from pyhclust._inputs.tables import as_table, as_vector
+from pyhclust._inputs.labels import Labels
+from pyhclust._inputs.matching import refuse_another_order, require_same_order
+from pyhclust._inputs.tables import as_strict_table, as_vector
 from pyhclust._plot.arguments import is_na, label_texts, text_scale, title_text
 from pyhclust._plot.layout import Side
 from pyhclust._runtime.arrays import Floats, Ints
@@ -81,7 +83,7 @@ def heatmap(
     >>> heatmap(x)
     Heatmap(row_ind=array([3, 4, 1, 2, 5, 6]), col_ind=array([1, 2, 3]))
     """
-    table = as_table(x)
+    table = as_strict_table(x, copies=4)
     values, (height, width) = table.values, table.values.shape
     if Colv is ...:
         Colv = "Rowv" if symm else None
@@ -91,6 +93,10 @@ def heatmap(
     if (symm or mirrored) and height != width:
         raise ValueError(f'symm and Colv="Rowv" need a square x, but its shape is {values.shape}')
     scale = match_choice(scale or ("none" if symm else "row"), list(_KEY_TITLES), "scale")
+    _require_order(table.rows, "x.index", Rowv=Rowv, labRow=labRow, RowSideColors=RowSideColors)
+    _require_order(
+        table.columns, "x.columns", Colv=Colv, labCol=labCol, ColSideColors=ColSideColors
+    )
     row_texts = label_texts(labRow, table.rows, height)
     column_texts = label_texts(labCol, table.columns, width)
     main, xlab, ylab = map(title_text, (main, xlab, ylab))
@@ -104,7 +110,8 @@ def heatmap(
         else:
             weights = _weights(given, name, lines, na_rm)
             tree = require_tree(hclustfun(distfun(points)), "the result of hclustfun")
-            tree = require_tree(reorderfun(tree, weights), "the result of reorderfun")
+            if weights is not None:
+                tree = require_tree(reorderfun(tree, weights), "the result of reorderfun")
         if tree.n != len(lines):
             raise ValueError(f"the tree for {name} has {tree.n} leaves, not {len(lines)}")
         return tree
@@ -125,12 +132,25 @@ def heatmap(
     return Heatmap(rows.leaves + 1, columns.leaves + 1, row_tree, column_tree, figure, ax)
 
 
-def _weights(given: Any, name: str, lines: Floats, na_rm: bool) -> Floats:
+def _require_order(labels: Labels, labels_as: str, **arguments: Any) -> None:
+    for name, given in arguments.items():
+        if isinstance(given, Hclust):
+            axis = labels_as.removeprefix("x.")
+            by_label = f"x.reindex({axis}={name}.labels)"
+            refuse_another_order(
+                given.labels, labels, name, by_label, f"x.set_axis({name}.labels, axis={axis!r})"
+            )
+        else:
+            require_same_order(given, name, labels, labels_as)
+
+
+def _weights(given: Any, name: str, lines: Floats, na_rm: bool) -> Floats | None:
+    """What to reorder a tree by, or `None` to leave it."""
     if given is None:
         return column_means(lines.T, skip_missing=na_rm)
     if isinstance(given, bool | np.bool_):
         # R weighs only the first leaf then, so that no branch of an `hclust` turns.
-        return np.append(given, np.full(len(lines) - 1, np.nan))
+        return np.append(given, np.full(len(lines) - 1, np.nan)) if given else None
     weights = None if isinstance(given, str) else as_vector(given, name)
     if weights is None or len(weights) != len(lines):
         raise ValueError(f"{name} must be None, False, NaN, an Hclust or {len(lines)} weights")

@@ -1,11 +1,12 @@
 """Refuse work that cannot fit, before it starts."""
 
+import math
 import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from pyhclust._runtime.options import settings
+from pyhclust._runtime.settings import setting
 
 # Asking the system costs more than a job of this size does.
 _ALWAYS_FITS = 2**26
@@ -14,7 +15,7 @@ _CGROUP = Path("/sys/fs/cgroup")
 
 def fits(size: float) -> bool:
     """Whether `size` more bytes can be allocated."""
-    return (size <= _ALWAYS_FITS and settings.memory is None) or size <= available()
+    return size <= (setting("memory", math.inf) if size <= _ALWAYS_FITS else available())
 
 
 def require(size: float, job: str) -> None:
@@ -33,9 +34,7 @@ def available() -> float:
     """The bytes that the system, a container, `ulimit -v` and the user's budget all allow."""
     import psutil
 
-    limits: list[float] = [psutil.virtual_memory().available]
-    if settings.memory is not None:
-        limits.append(settings.memory)
+    limits: list[float] = [psutil.virtual_memory().available, setting("memory", math.inf)]
     if sys.platform == "linux":
         process = psutil.Process()
         usage = process.memory_info()

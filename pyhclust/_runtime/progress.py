@@ -4,7 +4,7 @@ import sys
 import time
 from typing import Any, Self
 
-from pyhclust._runtime.options import settings
+from pyhclust._runtime.settings import setting
 
 _QUIET_SECONDS = 1.0
 
@@ -35,6 +35,6 @@ class Progress:
 
 
 def _is_wanted() -> bool:
-    if not settings.progress:
+    if not setting("progress", True):
         return False
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())

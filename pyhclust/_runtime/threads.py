@@ -1,13 +1,15 @@
 """Spread work over threads, in blocks short enough for Ctrl-C and a progress bar."""
 
+import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
 from typing import TypeVar
 
 from pyhclust._runtime.arrays import Ints
-from pyhclust._runtime.options import thread_count
 from pyhclust._runtime.progress import Progress
+from pyhclust._runtime.settings import setting
 
 _Result = TypeVar("_Result")
 
@@ -21,11 +23,24 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 DONE, STOP = range(2)
 
 
+def thread_count() -> int:
+    if (chosen := setting("threads")) is not None:
+        return int(chosen)
+    if requested := os.environ.get("PYHCLUST_THREADS"):
+        if not (requested.isdecimal() and int(requested) >= 1):
+            raise ValueError(f"PYHCLUST_THREADS must be 1 or more, not {requested!r}")
+        return int(requested)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def in_blocks(work: Callable[[int, int], object], count: int, cost: float, title: str) -> None:
     """Call `work(start, stop)` on blocks that cover `range(count)`, in any order and at once.
 
     `cost` is a rough guess at the nanoseconds that one item takes. The threads last only as long
-    as the call, so there is no pool to share between callers or to lose in a fork.
+    as the call, so there is no pool to share between callers or to lose in a fork. They see the
+    caller's options.
     """
     if count * cost < _WORTH_A_THREAD:
         work(0, count)
@@ -44,7 +59,8 @@ def in_blocks(work: Callable[[int, int], object], count: int, cost: float, title
             starts.clear()  # After an error or Ctrl-C, the others stop too.
 
     with Progress(title, count) as progress, ThreadPoolExecutor(threads) as pool:
-        others = [pool.submit(take_blocks) for _ in range(min(threads, len(starts)) - 1)]
+        helpers = range(min(threads, len(starts)) - 1)
+        others = [pool.submit(copy_context().run, take_blocks) for _ in helpers]
         take_blocks(progress)
     for other in others:
         other.result()
@@ -68,7 +84,7 @@ def watched(
         return work()
     pool = ThreadPoolExecutor(1)
     try:
-        running = pool.submit(work)
+        running = pool.submit(copy_context().run, work)
         with Progress(title, total) as progress:
             while not wait([running], _SECONDS_BETWEEN_LOOKS).done:
                 progress.report(int(pulse[DONE]))

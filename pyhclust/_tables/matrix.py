@@ -56,7 +56,7 @@ def matrix(
 def _flattened(data: Any) -> NDArray[Any]:
     """Column by column, as R stores a table."""
     try:
-        return as_table(data, "data").values.ravel("F")
+        return as_table(data, "data", copies=1).values.ravel("F")
     except (ValueError, TypeError):
         cells = np.array(data, dtype=object).ravel("F")
         if pd.api.types.infer_dtype(cells) != "string":

@@ -7,8 +7,7 @@ import pandas as pd
 
 from pyhclust._arithmetic.sums import column_means, column_squares
 from pyhclust._inputs.labels import Labels, name_of
-from pyhclust._inputs.tables import Table, as_table, as_vector
-from pyhclust._runtime import memory
+from pyhclust._inputs.tables import Table, as_square_table, as_table, as_vector
 from pyhclust._runtime.arrays import Floats
 
 
@@ -25,14 +24,15 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
     `center` and `scale` are each `True`, `False` or one number for each column. A Series is
     matched to a DataFrame's columns by label. Without centring, the divisor is the root mean
     square, over n - 1. Missing values are left out of both and stay missing, and a constant
-    column becomes NaN. A vector is one column. Pandas input gives a DataFrame.
+    column becomes NaN. A vector is one column, and a `Dist` its square form.
+    Pandas input gives a DataFrame.
 
     >>> scale([[1, 10], [2, 30], [3, 50]])
     array([[-1., -1.],
            [ 0.,  0.],
            [ 1.,  1.]])
     """
-    table = as_table(x)
+    table = as_square_table(x, copies=1)
     values, _, _ = _standardised(table, center, scale)
     if table.is_frame or table.rows is not None or table.columns is not None:
         return pd.DataFrame(values, table.rows, table.columns, copy=False)
@@ -50,7 +50,7 @@ def scaling(x: Any, center: Any = True, scale: Any = True) -> Scaling:
     >>> scale([[4, 0]], *used)
     array([[ 2. , -1.5]])
     """
-    table = as_table(x)
+    table = as_square_table(x, copies=1)
     _, centres, scales = _standardised(table, center, scale)
     return Scaling(_reported(centres, table), _reported(scales, table))
 
@@ -58,7 +58,6 @@ def scaling(x: Any, center: Any = True, scale: Any = True) -> Scaling:
 def _standardised(
     table: Table, center: Any, scale: Any
 ) -> tuple[Floats, Floats | None, Floats | None]:
-    memory.require(table.values.nbytes, "scaling this table")
     values = np.array(table.values, order="C")
     with np.errstate(all="ignore"):
         centres = _means(values) if _is_true(center) else _given(center, "center", table)

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.matching import refuse_another_order
+from pyhclust._inputs.tables import R_INTEGER_NA
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Ints
 from pyhclust._tables.collation import collation_key
@@ -21,7 +23,8 @@ def table(*factors: Any, use_na: str = "no", **named: Any) -> Any:
     """Count each combination of levels: a Series for one factor, and a DataFrame for two.
 
     More factors give a Series with a MultiIndex. A DataFrame stands for its columns, a
-    MultiIndex for its levels, and a keyword names its factor. Factors are matched by position.
+    MultiIndex for its levels, and a keyword names its factor. Factors are matched by position, so
+    the same labels in another order are an error.
 
     Levels are in R's order: numbers rise, text sorts as in an English locale ("a", "B", "c"), and
     a categorical keeps its own order and its unused levels. Missing values are left out, unless
@@ -35,13 +38,17 @@ def table(*factors: Any, use_na: str = "no", **named: Any) -> Any:
     use_na = match_choice(use_na, ("no", "ifany", "always"), "use_na")
     if options := named.keys() & _OPTIONS_OF_R:
         raise TypeError(f"table has no option {min(options)}. Its only one is use_na")
+    cells = sum(getattr(factor, "size", 0) for factor in (*factors, *named.values()))
+    memory.require(32 * cells, f"counting {cells:,} values")
     vectors = [vector for factor in factors for vector in _vectors(factor)]
     vectors += [vector.rename(name) for name in named for vector in _vectors(named[name])]
     if not vectors:
-        raise ValueError("there is nothing to tabulate")
+        raise ValueError("table needs at least one factor")
     lengths = [len(vector) for vector in vectors]
     if len(set(lengths)) > 1:
         raise ValueError(f"all factors must have the same length, but they have {lengths}")
+
+    _require_same_rows([*enumerate(factors, 1), *named.items()])
 
     codes, levels = zip(*(_coded(vector, use_na) for vector in vectors), strict=True)
     shape = [len(each) for each in levels]
@@ -53,6 +60,14 @@ def table(*factors: Any, use_na: str = "no", **named: Any) -> Any:
     if len(levels) == 2:
         return pd.DataFrame(counts.reshape(shape), levels[0], levels[1], copy=False)
     return pd.Series(counts, levels[0] if len(levels) == 1 else pd.MultiIndex.from_product(levels))
+
+
+def _require_same_rows(factors: list[tuple[int | str, Any]]) -> None:
+    labelled = [each for each in factors if isinstance(each[1], pd.Series | pd.DataFrame)]
+    for name, factor in labelled[1:]:
+        by_label = "it with .loc[labels], where labels is the first factor's index"
+        first = labelled[0][1].index
+        refuse_another_order(factor.index, first, f"factor {name}", by_label, "its .to_numpy()")
 
 
 def _vectors(factor: Any) -> "list[pd.Series[Any]]":
@@ -81,6 +96,8 @@ def _coded(vector: "pd.Series[Any]", use_na: str) -> "tuple[Ints, pd.Index[Any]]
     if isinstance(vector.dtype, pd.CategoricalDtype):
         codes, levels = vector.cat.codes.to_numpy(np.int64), vector.cat.categories
     else:
+        if vector.dtype == np.int32:
+            vector = vector.astype("Int32").mask(vector == R_INTEGER_NA)
         codes, distinct = pd.factorize(vector)
         names = _level_names(distinct.tolist())
         is_text = any(isinstance(name, str) for name in names)

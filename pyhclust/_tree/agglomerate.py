@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from pyhclust._distance.checks import require_below
 from pyhclust._distance.convert import require_dist
 from pyhclust._distance.dist import Dist
-from pyhclust._distance.source import Source
-from pyhclust._distance.tabulate import first_pair_beyond
 from pyhclust._inputs.arguments import match_choice
-from pyhclust._inputs.labels import Labels, name_of
+from pyhclust._inputs.labels import name_of
+from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_vector
 from pyhclust._linkage.encoding import encode
 from pyhclust._linkage.methods import FORMULAS, METHODS
@@ -44,7 +44,10 @@ def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
     sizes = _checked_members(members, d)
     is_squared = method == "ward.D2"
     source = d._quickest_source().squared() if is_squared else d._quickest_source()
-    _check_distances(source, d.labels, is_squared)
+    needed = f"hclust needs finite distances below {_TOO_FAR:g}"
+    require_below(
+        source, d.labels, _TOO_FAR, f"that is its square, and {needed}" if is_squared else needed
+    )
 
     slots, height = merge_all(source, FORMULAS[method], sizes)
     if not np.abs(height).max() < _TOO_FAR:
@@ -60,7 +63,7 @@ def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
 def linkage_named(method: str) -> str:
     if isinstance(method, str) and method == "ward":
         warnings.warn(
-            'the "ward" method has been renamed to "ward.D"; SciPy\'s "ward" is "ward.D2"',
+            '"ward" is taken for "ward.D", as in R. SciPy\'s "ward" is "ward.D2"',
             stacklevel=3,
         )
         return "ward.D"
@@ -71,6 +74,7 @@ def _checked_members(members: Any, d: Dist) -> Floats:
     if members is None:
         return np.ones(d.n)
     sizes = as_vector(members, "members")
+    require_same_order(members, "members", d.labels, "d.labels")
     if len(sizes) != d.n:
         raise ValueError(f"members has {len(sizes)} values for {d.n} observations")
     faults = np.flatnonzero(~((sizes > 0) & (sizes < np.inf)))
@@ -80,20 +84,3 @@ def _checked_members(members: Any, d: Dist) -> Floats:
             f"{name_of(d.labels, faults[0])} is {sizes[faults[0]]:g}"
         )
     return sizes
-
-
-def _check_distances(source: Source, labels: Labels, is_squared: bool) -> None:
-    fault = None if source.is_tame else first_pair_beyond(source, _TOO_FAR)
-    if fault is None:
-        return
-    first, second, value = fault
-    pair = f"the distance between rows {name_of(labels, first)} and {name_of(labels, second)}"
-    if np.isnan(value):
-        raise ValueError(
-            f"{pair} is missing (NA), as when two rows have no column in common. "
-            "Drop one of them, or fill in its missing values"
-        )
-    raise ValueError(
-        f"{pair}{', squared for ward.D2,' if is_squared else ''} is {value:g}, but hclust needs "
-        f"finite distances below {_TOO_FAR:g}. Look for infinite values, or scale the data down"
-    )

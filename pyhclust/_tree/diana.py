@@ -8,10 +8,11 @@ import numpy as np
 from pyhclust._arithmetic.sums import column_means, mean
 from pyhclust._distance.checks import require_summable
 from pyhclust._distance.condensed import pair_count, row_start
+from pyhclust._distance.convert import as_dist
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import name_of
-from pyhclust._inputs.tables import as_table
+from pyhclust._inputs.tables import as_square_table
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import kernel
@@ -20,9 +21,12 @@ from pyhclust._tree.splinter import divide
 from pyhclust._tree.tree import Hclust
 
 
-def diana(x: Any, *, metric: str = "euclidean", stand: bool = False) -> Hclust:
+def diana(
+    x: Any, diss: bool | None = None, *, metric: str = "euclidean", stand: bool = False
+) -> Hclust:
     """Divisive clustering of a table or a `Dist`, as `as.hclust(cluster::diana(x))` gives it.
 
+    `diss=True` takes a square matrix or a vector for distances, as `as_dist` does.
     For a table, `metric` is "euclidean" or "manhattan", values may be missing, and `stand` first
     divides each centred column by its mean absolute deviation. A height is the diameter of the
     cluster that is split.
@@ -31,7 +35,10 @@ def diana(x: Any, *, metric: str = "euclidean", stand: bool = False) -> Hclust:
     array([1., 2., 7.])
     """
     metric = match_choice(metric, ("euclidean", "manhattan"), "metric")
-    d = x if isinstance(x, Dist) else _distances(x, metric, stand)
+    diss = isinstance(x, Dist) if diss is None else diss
+    if diss not in (True, False):
+        raise TypeError(f"diss must be True or False, not {diss!r}")
+    d = as_dist(x) if diss else _distances(x, metric, stand)
     if d.n < 2:
         raise ValueError(f"diana needs at least 2 observations, not {d.n}")
     require_summable(d)
@@ -39,12 +46,12 @@ def diana(x: Any, *, metric: str = "euclidean", stand: bool = False) -> Hclust:
     gaps = np.lexsort((-np.arange(d.n - 1), diameters))  # Of equal heights, the rightmost first.
     merge = np.empty((d.n - 1, 2), np.int64)
     _join(gaps, -1 - leaves, np.arange(d.n), merge)
-    dist_method = "unspecified" if isinstance(x, Dist) else metric
+    dist_method = "unspecified" if diss else metric
     return Hclust._trusted(merge, diameters[gaps], leaves + 1, d.labels, None, dist_method)
 
 
 def _distances(x: Any, metric: str, stand: bool) -> Dist:
-    table = as_table(x)
+    table = as_square_table(x, copies=3)
     values, n = table.values, len(table.values)
     if np.isinf(values).any():
         row, column = np.argwhere(np.isinf(values))[0]

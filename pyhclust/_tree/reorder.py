@@ -8,6 +8,7 @@ import numpy as np
 
 from pyhclust._arithmetic.sums import mean_kernel, total_kernel
 from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_vector
 from pyhclust._linkage.encoding import leaf_order
 from pyhclust._runtime.arrays import Floats, Ints
@@ -39,6 +40,7 @@ def reorder(tree: Hclust, wts: Any, agglo_fun: str | Callable[[Floats], Any] = "
     array([2, 1, 3])
     """
     n = require_tree(tree).n
+    require_same_order(wts, "wts", tree.labels, "tree.labels")
     wts = as_vector(wts, "wts")
     if len(wts) != n:
         raise ValueError(f"wts has {len(wts)} weights for {n} observations")

@@ -203,7 +203,7 @@ def test_several_cuts_are_columns_named_by_their_value():
 
 def test_as_dist_takes_row_names_or_else_column_names():
     square = as_matrix(dist(X))
-    assert as_dist(pd.DataFrame(square, NAMES, NAMES[::-1])).labels.equals(NAMES)
+    assert as_dist(pd.DataFrame(square, NAMES, NAMES.str.upper())).labels.equals(NAMES)
     assert as_dist(pd.DataFrame(square, columns=NAMES)).labels.equals(NAMES)
 
 

@@ -61,7 +61,7 @@ def test_in_place_arithmetic_leaves_the_original(r):
     assert_same_bits(original, r("c(dist(x))", x=X))
     with pytest.raises(TypeError, match="immutable"):
         np.sqrt(d, out=d)
-    with pytest.raises(ValueError, match="3 observations and the other 60"):
+    with pytest.raises(ValueError, match="60 observations and the other 3"):
         d + dist([1, 2, 3])
 
 

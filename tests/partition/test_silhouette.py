@@ -54,7 +54,7 @@ def test_labels_are_kept(r):
         ([1, 2], [0, 1, 5], "3 values, not 2"),
         ([1, 1.5, 2], [0, 1, 5], "observation 2"),
         ([1, 2, None], [0, 1, 5], "observation 3"),
-        ([1, 1, 2], [0, 1, np.nan], "1 and 3 is missing"),
+        ([1, 1, 2], [0, 1, np.nan], "from row 3 is missing"),
     ],
 )
 def test_bad_input_is_named(clusters, points, message):

@@ -10,8 +10,7 @@ import pytest
 
 from pyhclust import dist, hclust, options
 from pyhclust._runtime import progress
-from pyhclust._runtime.options import thread_count
-from pyhclust._runtime.threads import STOP, in_blocks, watched
+from pyhclust._runtime.threads import STOP, in_blocks, thread_count, watched
 from tests.cases import table
 from tests.exact import assert_same_bits
 

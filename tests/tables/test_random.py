@@ -56,7 +56,7 @@ def test_parameters_are_recycled_and_skipped_as_in_r(r, name, n, a, b):
     expected = r(code, name=name, n=n, a=np.array(a), b=np.array(b))
     generator = Generator(1)
     if r.warnings and n:
-        with pytest.warns(UserWarning, match="NAs produced"):
+        with pytest.warns(UserWarning, match="draws are NaN"):
             ours = getattr(generator, name)(n, a, b)
     else:
         ours = getattr(generator, name)(n, a, b)
@@ -122,13 +122,13 @@ def test_values_and_labels_are_sampled(r):
     [
         ({"x": 3, "size": 4}, "replace=True"),
         ({"x": 3, "size": -1}, "size"),
-        ({"x": [], "size": 1, "replace": True}, "from 0 values"),
+        ({"x": [], "size": 1, "replace": True}, "0 values are too few"),
         ({"x": 5e15, "size": 1}, "at most"),
         ({"x": 3, "prob": [1, 2]}, "2 probabilities for 3"),
         ({"x": 3, "prob": [1, -2, 1]}, "value 2"),
         ({"x": 3, "prob": [1, 1, np.nan]}, "value 3"),
-        ({"x": 3, "prob": [1, 0, 1]}, "too few"),
-        ({"x": 2, "prob": [0, 0], "replace": True}, "too few"),
+        ({"x": 3, "prob": [1, 0, 1]}, "above zero"),
+        ({"x": 2, "prob": [0, 0], "replace": True}, "above zero"),
     ],
 )
 def test_sample_stops_where_r_does(r, arguments, message):
@@ -160,3 +160,16 @@ def test_generators_are_independent_and_can_be_copied():
     expected = runif(3)
     for each in (generator, *copies):
         assert_same_bits(each.runif(3), expected)
+
+
+def test_a_draw_of_exactly_zero(r):
+    """A word of the Twister's state that is 0 comes out as 0."""
+    generator = Generator(1)
+    state = generator._stream._twister.state
+    state["state"]["key"][2], state["state"]["pos"] = 0, 1
+    generator._stream._twister.state = state
+    expected = r(
+        "set.seed(1); s <- replace(.Random.seed, c(2, 5), 1:0); .Random.seed <<- s; runif(3)"
+    )
+    assert expected[1] < 2**-32
+    assert_same_bits(generator.runif(3), expected)

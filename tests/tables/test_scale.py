@@ -131,5 +131,5 @@ def test_repeated_labels_in_another_order_are_refused():
 
 
 def test_a_table_past_the_memory_budget_is_refused():
-    with options(memory=1000), pytest.raises(MemoryError, match="scaling"):
+    with options(memory=1000), pytest.raises(MemoryError, match="values of x"):
         scale(np.ones((100, 100)))

@@ -77,7 +77,7 @@ def test_kinds_of_vector(factor, expected):
 
 def test_factors_are_matched_by_position_and_keep_their_names():
     counts = table(
-        pd.Series([1, 2], ["p", "q"], name="cut"), kind=pd.Series(["x", "y"], ["q", "p"])
+        pd.Series([1, 2], ["p", "q"], name="cut"), kind=pd.Series(["x", "y"], ["r", "p"])
     )
     assert counts.to_numpy().tolist() == [[1, 0], [0, 1]]
     assert (counts.index.name, counts.columns.name) == ("cut", "kind")
@@ -92,7 +92,7 @@ def test_a_frame_stands_for_its_columns(frame):
 
 
 def test_bad_input_names_its_cause():
-    with pytest.raises(ValueError, match="nothing to tabulate"):
+    with pytest.raises(ValueError, match="at least one factor"):
         table()
     with pytest.raises(ValueError, match=r"same length, but they have \[2, 3\]"):
         table([1, 2], [1, 2, 3])

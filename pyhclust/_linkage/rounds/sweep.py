@@ -24,9 +24,8 @@ from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded, row_stride
 from pyhclust._runtime.jit import inline, kernel, tight_kernel
 from pyhclust._runtime.lanes import WIDTH, load, load_strided, store, store_strided
-from pyhclust._runtime.options import thread_count
 from pyhclust._runtime.routine import pointer
-from pyhclust._runtime.threads import in_blocks
+from pyhclust._runtime.threads import in_blocks, thread_count
 
 _GROUP = 128
 _LONGEST_GROUP = 1e8  # Nanoseconds.

@@ -11,7 +11,13 @@ import pandas as pd
 from pyhclust._arithmetic.sums import column_means, total
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import name_of
-from pyhclust._inputs.tables import Table, as_table, as_vector
+from pyhclust._inputs.matching import refuse_another_order
+from pyhclust._inputs.tables import (
+    Pairwise,
+    Table,
+    as_square_table,
+    as_vector,
+)
 from pyhclust._partition.kmeans.result import KMeans
 from pyhclust._partition.kmeans.search import Run, best_run
 from pyhclust._runtime import memory
@@ -36,14 +42,15 @@ def kmeans(
 
     For a number, the best of `nstart` runs from random rows is kept. They are the rows that R
     draws after the same `set_seed`, or for the seed of `generator`. `algorithm` is
-    "Hartigan-Wong", "Lloyd" (or "Forgy") or "MacQueen".
+    "Hartigan-Wong", "Lloyd" (or "Forgy") or "MacQueen". A `Dist` stands for its square form.
 
     >>> from pyhclust import set_seed
     >>> set_seed(1)
     >>> kmeans([0, 1, 10, 11, 12], 2).cluster
     array([1, 1, 2, 2, 2])
     """
-    table, given, stream = as_table(x), as_table(centers, "centers"), stream_of(generator)
+    table, given = as_square_table(x, copies=3), as_square_table(centers, "centers")
+    stream = stream_of(generator)
     algorithm = match_choice(algorithm, _ALGORITHMS, "algorithm")
     iter_max, nstart = _positive(iter_max, "iter_max"), _positive(nstart, "nstart")
     memory.require(3 * table.values.nbytes + 100 * len(table.values), "kmeans")
@@ -52,6 +59,9 @@ def kmeans(
         k = _positive(given.values, "centers")
         candidates, starts = values, _drawn_starts(values, k, nstart, stream)
     else:
+        columns = "x.labels" if isinstance(x, Pairwise) else "x.columns"
+        by_label, by_position = f"centers[{columns}]", "centers.to_numpy()"
+        refuse_another_order(given.columns, table.columns, "centers", by_label, by_position)
         candidates = _checked_centres(_checked_values(given, "centers"), values)
         k, starts = len(candidates), np.arange(len(candidates))[np.newaxis]
     if k == 1:
@@ -91,9 +101,14 @@ def _checked_centres(centres: Floats, x: Floats) -> Floats:
     if centres.shape[1] != x.shape[1]:
         raise ValueError(f"centers has {centres.shape[1]} columns, but x has {x.shape[1]}")
     if len(centres) > len(x):
-        raise ValueError(f"more cluster centers ({len(centres)}) than data points ({len(x)})")
-    if len(_distinct_rows(centres)) < len(centres):
-        raise ValueError("initial centers are not distinct")
+        raise ValueError(
+            f"centers has {len(centres)} rows, but x has only {len(x)} to share among them"
+        )
+    repeats = np.setdiff1d(np.arange(len(centres)), _distinct_rows(centres))
+    if repeats.size:
+        raise ValueError(
+            f"row {repeats[0] + 1} of centers repeats an earlier one. Each must differ"
+        )
     return centres
 
 
@@ -105,7 +120,9 @@ def _drawn_starts(x: Floats, k: int, nstart: int, stream: Stream) -> Ints:
             return rows[np.newaxis]
     distinct = _distinct_rows(x)
     if k > len(distinct):
-        raise ValueError(f"more cluster centers ({k}) than distinct data points ({len(distinct)})")
+        raise ValueError(
+            f"{k} clusters need as many different rows, but x has only {len(distinct)}"
+        )
     memory.require(8 * nstart * k, f"kmeans with {nstart:,} starts")
     starts = np.empty((nstart, k), np.int64)
     for start in starts:
@@ -122,7 +139,8 @@ def _distinct_rows(x: Floats) -> Ints:
 def _total_squares(x: Floats) -> float:
     """Summed column after column."""
     deviations = np.subtract(x, column_means(x), order="F").ravel("F")
-    return total(np.square(deviations, out=deviations))
+    with np.errstate(under="ignore"):
+        return total(np.square(deviations, out=deviations))
 
 
 def _result(best: Run, totss: float, table: Table) -> KMeans:

@@ -18,8 +18,6 @@ from pyhclust._partition.kmeans.nearest_centre import nearest_centre
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.threads import DONE, STOP, in_blocks, watched
 
-_EMPTY = "empty cluster: try a better set of initial centers"
-
 
 class Run(NamedTuple):
     """Runs compare as R ranks them: by their sum of squares, and then the earlier first."""
@@ -34,7 +32,7 @@ class Run(NamedTuple):
 def best_run(
     x: Floats, candidates: Floats, starts: Ints, algorithm: str, iter_max: int
 ) -> tuple[Run, list[str]]:
-    """Each row of `starts` picks centres from `candidates`. Also returns R's warnings."""
+    """Each row of `starts` picks centres from `candidates`. Also returns the warnings."""
     best: list[Run] = []
     problems: set[str] = set()
     lock = threading.Lock()
@@ -68,15 +66,23 @@ def _run(
         return passes, OUT_OF_ITERATIONS if passes > iter_max else None
     iterations, fault = hartigan_wong(points, fit, iter_max, pulse)
     if fault == EMPTY_CLUSTER:
-        raise ValueError(f"{_EMPTY} (no row is nearest to centre {np.argmin(fit.size) + 1})")
+        raise ValueError(
+            f"no row is nearest to centre {np.argmin(fit.size) + 1}, so its cluster is empty. "
+            "Move that centre among the rows, or give the number of clusters instead"
+        )
     return iterations, fault
 
 
 def _problems(run: Run, iter_max: int) -> list[str]:
-    problems = [] if run.fit.size.all() else [_EMPTY]
+    problems = (
+        [] if run.fit.size.all() else ["a cluster lost all of its rows, so its centre is NaN"]
+    )
     if run.ifault == OUT_OF_ITERATIONS:
-        problems.append(f"did not converge in {iter_max} iteration{'s' * (iter_max > 1)}")
+        problems.append(f"rows were still changing clusters at iter_max={iter_max}. Raise it")
     if run.ifault == OUT_OF_QUICK_STEPS:
         steps = most_quick_steps(len(run.fit.cluster))
-        problems.append(f"Quick-TRANSfer stage steps exceeded maximum (= {steps})")
+        problems.append(
+            f"Hartigan-Wong gave up after {steps:,} quick transfers, with rows still moving. "
+            'Try algorithm="Lloyd" or "MacQueen"'
+        )
     return problems

@@ -8,7 +8,8 @@ import pandas as pd
 
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import name_of
-from pyhclust._inputs.tables import Table, as_table
+from pyhclust._inputs.matching import require_same_order
+from pyhclust._inputs.tables import Pairwise, Table, as_table
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tables.cor.narrow import is_narrow, narrow_pairwise, narrow_pearson
@@ -35,7 +36,8 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     - "pairwise.complete.obs": its row is dropped only for the pairs that include its column.
 
     A constant column gives NaN and a warning. Two vectors give a float, and a DataFrame gives a
-    DataFrame. Rows of `x` and `y` are matched by position, as in R.
+    DataFrame. Rows of `x` and `y` are matched by position, as in R, so the same labels
+    in another order are an error.
 
     >>> cor([1, 2, 3, 4], [1, 8, 27, 64], method="spearman")
     1.0
@@ -52,6 +54,7 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
         )
     if len(left.values) != len(right.values):
         raise ValueError(f"x has {len(left.values)} rows, but y has {len(right.values)}")
+    _require_same_rows(x, y, left)
     shape = left.values.shape[1], right.values.shape[1]
     tables = {"x": left} if y is None else {"x": left, "y": right}
     copies = _WORKING_COPIES * sum(table.values.size for table in tables.values())
@@ -66,13 +69,24 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
         if y is None and use != _PAIRWISE:
             np.fill_diagonal(values, 1.0)
         if met_constant and np.isnan(values).any():
-            warnings.warn("the standard deviation is zero", RuntimeWarning, stacklevel=2)
+            warnings.warn(
+                "a constant column has no correlations, so they are NaN",
+                RuntimeWarning,
+                stacklevel=2,
+            )
 
     if left.is_vector and right.is_vector:
         return float(values[0, 0])
     if any(table.is_frame or table.columns is not None for table in tables.values()):
         return pd.DataFrame(values, left.columns, right.columns, copy=False)
     return values
+
+
+def _require_same_rows(x: Any, y: Any, left: Table) -> None:
+    if isinstance(x, Pairwise) and isinstance(y, Pairwise):
+        x._require_same_order(y, "x", "y")
+    elif isinstance(x, pd.Series | pd.DataFrame):
+        require_same_order(y, "y", left.rows, "x.index")
 
 
 def _usable(tables: dict[str, Table], use: str) -> Floats:

@@ -13,6 +13,8 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._inputs.arguments import parse_r_version
+from pyhclust._inputs.labels import labels_of
+from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_vector
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Bools, Floats, Ints
@@ -63,7 +65,10 @@ class Generator:
     ) -> Any:
         """As the function `sample`."""
         if isinstance(x, pd.DataFrame):
+            require_same_order(prob, "prob", labels_of(x.columns), "x.columns")
             return x.iloc[:, self._positions(x.shape[1], size, replace, prob)]
+        if isinstance(x, pd.Series):
+            require_same_order(prob, "prob", labels_of(x.index), "x.index")
         polars = sys.modules.get("polars")
         if polars is not None and isinstance(x, polars.DataFrame):
             return x[:, self._positions(x.width, size, replace, prob).tolist()]
@@ -83,7 +88,7 @@ class Generator:
         size = _length(n if size is None else size, "size")
         if size > n and not (replace and n):
             advice = " without replace=True" if n else ""
-            raise ValueError(f"cannot take a sample of {size} from {int(n)} values{advice}")
+            raise ValueError(f"size is {size}, but {int(n)} values are too few for that{advice}")
         if prob is None:
             return even_sample(self._stream, n, size, replace)
         weights = as_vector(prob, "prob")
@@ -189,7 +194,7 @@ def _stretched(
         origin, spread, valid, varies, np.empty(count, bool)
     )
     if not valid.all():
-        warnings.warn("NAs produced: a parameter is missing or out of range", stacklevel=4)
+        warnings.warn("a parameter is missing or out of range, so its draws are NaN", stacklevel=4)
     values = np.where(valid, origin, np.nan)
     values[varies] += spread[varies] * draw(int(varies.sum()))
     return values

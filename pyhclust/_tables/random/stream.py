@@ -12,7 +12,7 @@ from pyhclust._runtime.jit import inline, kernel
 # R fills the state from the sequence s -> 69069 s + 1, after this many steps.
 _WARM_UP = 51
 _STATE_WORDS = 624
-_IN_PLACE_OF_ZERO = 0.5 * 2.328306437080797e-10
+_IN_PLACE_OF_ZERO = 1.1641532185403984e-10
 _LARGEST_R_INTEGER = 2**31 - 1
 # Enough to make the call cheap, and few enough to stay in the cache.
 BATCH = 2**15

@@ -36,7 +36,7 @@ def _probabilities(weights: Floats, needed: int) -> Floats:
             f"{weights[unusable[0]]}"
         )
     if (positive := np.count_nonzero(weights)) < max(1, needed):
-        raise ValueError(f"too few positive probabilities: {positive}, for {max(1, needed)} draws")
+        raise ValueError(f"{max(1, needed)} of prob must be above zero, but only {positive} are")
     with np.errstate(over="ignore"):
         total = weights.cumsum()[-1]  # np.sum regroups.
     if np.isinf(total):
@@ -45,26 +45,29 @@ def _probabilities(weights: Floats, needed: int) -> Floats:
 
 
 def _by_aliases(stream: Stream, p: Floats, size: int) -> Ints:
-    """Walker's method, as in Ripley (1987), Stochastic Simulation."""
+    """Walker's (1977) method: n cells of equal chance, each shared by a value and its alias."""
     n = len(p)
     share, alias = p * n, np.arange(n)
-    small, large = np.flatnonzero(share < 1), np.flatnonzero(share >= 1)
-    _pair_up(share, np.concatenate([small, large[::-1]]), len(small), alias)
-    share += np.arange(n)
+    donors = np.flatnonzero(share >= 1)[::-1].copy()
+    _top_up(share, donors, np.resize(np.flatnonzero(share < 1), n), alias)
     cells, places = stream.cells(size, n)
-    return np.where(places < share[cells], cells, alias[cells])
+    return np.where(places < (share + np.arange(n))[cells], cells, alias[cells])
 
 
 @kernel
-def _pair_up(share: Floats, queue: Ints, first_large: int, alias: Ints) -> None:
-    """Fill up each small cell from a large one, which joins the small ones when it runs low."""
-    for turn in range(len(queue)):
-        if turn == first_large or first_large == len(queue):
-            break
-        small, large = queue[turn], queue[first_large]
-        alias[small] = large
-        share[large] += share[small] - 1
-        first_large += share[large] < 1
+def _top_up(share: Floats, donors: Ints, short: Ints, alias: Ints) -> None:
+    """Each donor fills the cells that are short, oldest first, until it is short itself.
+
+    `short` is a queue with room for all. Any order gives the right chances; this gives R's draws.
+    """
+    served, waiting = 0, len(share) - len(donors)
+    for donor in donors:
+        while served < waiting and share[donor] >= 1:
+            alias[short[served]] = donor
+            share[donor] += share[short[served]] - 1
+            served += 1
+        if share[donor] < 1:
+            short[waiting], waiting = donor, waiting + 1
 
 
 @kernel

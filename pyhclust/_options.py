@@ -1,22 +1,12 @@
-"""Settings that change how long work takes, and never its result."""
+"""The settings that users choose."""
 
-import os
-from dataclasses import dataclass
 from numbers import Integral, Real
 
-
-@dataclass
-class _Settings:
-    threads: int | None = None
-    memory: float | None = None
-    progress: bool = True
-
-
-settings = _Settings()
+from pyhclust._runtime.settings import Change
 
 
 class options:
-    """Change the settings of this process: for good, or for the length of a `with` block.
+    """Change settings: for the whole process or, in a `with` block, for this thread until it ends.
 
     `threads` is the most threads that one call uses. The default is the environment variable
     `PYHCLUST_THREADS`, or else the number of CPUs that the process may run on. `memory` is the
@@ -41,24 +31,14 @@ class options:
         if memory is not None and not (isinstance(memory, Real) and memory > 0):
             raise ValueError(f"memory must be a positive number of bytes, not {memory!r}")
         given = {"threads": threads, "memory": memory, "progress": progress}
-        changes = {name: value for name, value in given.items() if value is not None}
-        self._previous = {name: getattr(settings, name) for name in changes}
-        vars(settings).update(changes)
+        self._change = Change({name: value for name, value in given.items() if value is not None})
 
     def __enter__(self) -> None:
-        pass
+        self._change.start_block()
 
     def __exit__(self, *exception: object) -> None:
-        vars(settings).update(self._previous)
+        self._change.end_block()
 
-
-def thread_count() -> int:
-    if settings.threads is not None:
-        return int(settings.threads)
-    if requested := os.environ.get("PYHCLUST_THREADS"):
-        if not (requested.isdecimal() and int(requested) >= 1):
-            raise ValueError(f"PYHCLUST_THREADS must be 1 or more, not {requested!r}")
-        return int(requested)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    def __del__(self) -> None:
+        if hasattr(self, "_change"):  # Unless the arguments were refused.
+            self._change.keep()

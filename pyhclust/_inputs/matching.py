@@ -1,0 +1,74 @@
+"""Line up labelled input with the observations that it describes.
+
+Where R has no such argument, the labels decide. Where R goes by position, so do we, but the same
+labels in another order are refused: R's result would be silently wrong. Here rows with no labels
+are numbered from 0, as pandas numbers them.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._inputs.labels import Labels, labels_of, name_of
+
+
+def require_same_order(given: Any, name: str, wanted: Labels, wanted_as: str) -> None:
+    """Refuse a Series or frame that has the `wanted` labels in another order.
+
+    `wanted_as` is the code by which the user gets those labels, such as "d.labels".
+    """
+    if isinstance(given, pd.Series | pd.DataFrame):
+        by_label = f"{name}.sort_index()" if wanted is None else f"{name}.loc[{wanted_as}]"
+        refuse_another_order(given.index, wanted, name, by_label, f"{name}.to_numpy()")
+
+
+def refuse_another_order(
+    offered: Labels, wanted: Labels, name: str, by_label: str, by_position: str
+) -> None:
+    """`by_label` and `by_position` are what the user may pass instead."""
+    if offered is None or (wanted is not None and len(offered) != len(wanted)):
+        return
+    wanted = pd.RangeIndex(len(offered)) if wanted is None else wanted
+    if offered.equals(wanted):
+        return
+    codes = pd.factorize(offered.to_flat_index().append(wanted.to_flat_index()))[0].reshape(2, -1)
+    is_moved = codes[0] != codes[1]
+    if is_moved.any() and np.array_equal(*np.sort(codes)):
+        at = int(is_moved.argmax())
+        raise ValueError(
+            f"{name} has the same labels in another order: {name_of(offered, at)} stands in the "
+            f"place of {name_of(wanted, at)}. "
+            + (f"To match by label, pass {by_label}. " if wanted.is_unique else "")
+            + f"To go by position, as R does, pass {by_position}"
+        )
+
+
+def matched_by_label(given: Any, name: str, wanted: Labels, wanted_as: str) -> Any:
+    """A Series or a mapping in the order of `wanted`. What shares no label goes by position."""
+    if isinstance(given, Mapping):
+        if wanted is None:
+            raise ValueError(f"{name} is given by label, but {wanted_as} is None. Pass a list")
+        given = pd.Series(given)
+    elif not isinstance(given, pd.Series):
+        return given
+    elif wanted is None or not _shares_labels(given.index, wanted):
+        require_same_order(given, name, wanted, wanted_as)
+        return given
+    if given.index.equals(wanted):
+        return given
+    is_found, used = wanted.isin(given.index), given[given.index.isin(wanted)]
+    if not is_found.all():
+        problem = f"has no value for {name_of(wanted, int(is_found.argmin()))}"
+    elif not used.index.is_unique:
+        problem = f"has {name_of(used.index, int(used.index.duplicated().argmax()))} twice"
+    else:
+        return used.loc[wanted]
+    raise ValueError(f"{name} {problem}. To go by position, pass a list with one value for each")
+
+
+def _shares_labels(offered: "pd.Index[Any]", wanted: "pd.Index[Any]") -> bool:
+    """pandas' automatic index may overlap row numbers from 1 by chance."""
+    is_found = wanted.isin(offered)
+    return bool(is_found.all() if labels_of(offered) is None else is_found.any())
