@@ -26,7 +26,8 @@ def require_below(source: Source, labels: Labels, bound: float, needed: str) -> 
         if np.isnan(np.delete(row_of(source, row), row)).all():
             raise ValueError(
                 f"every distance from row {name_of(labels, row)} is missing (NA), as when no "
-                "column has a value for it, or it is constant and so has no correlations. Drop that row"
+                "column has a value for it, or it is constant and so has no correlations. "
+                "Drop that row"
             )
     raise ValueError(
         f"{pair} is missing (NA), as when two rows have no column in common. "
