@@ -1,47 +1,22 @@
-"""The parts of a report that name observations, merges and cuts."""
+"""Phrases that reports share."""
 
-import numpy as np
-
-from pyhclust._inputs.labels import Labels, name_of
-from pyhclust._runtime.arrays import Ints
-from pyhclust.validation._causes import Names
-from pyhclust.validation._matching import Layout
+from collections.abc import Callable, Sequence
+from typing import Any
 
 _MOST_NAMED = 3
-_MOST_RANGES = 10
+_LONGEST_VALUE = 60
 
 
-def merges(a: Layout, b: Layout, steps: tuple[int, int], labels: Labels, names: Names) -> list[str]:
-    """A line for one step of each tree."""
-    width = max(map(len, names))
-    lines = []
-    for layout, step, name in zip((a, b), steps, names, strict=True):
-        left, right = (listed(layout.members(node), labels) for node in layout.tree.merge[step - 1])
-        height = float(layout.tree.height[step - 1])
-        lines.append(f"  {name:{width}}  step {step} joins {{{left}}} and {{{right}}} at {height}")
-    return lines
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(observations: Ints, labels: Labels) -> str:
-    named = ", ".join(_named(each, labels) for each in observations[:_MOST_NAMED].tolist())
-    others = len(observations) - _MOST_NAMED
+def some(items: Sequence[Any] | Any, name: Callable[[Any], str] = str) -> str:
+    """The first few items, and how many more there are."""
+    named = ", ".join(name(item) for item in items[:_MOST_NAMED])
+    others = len(items) - _MOST_NAMED
     return f"{named} and {others:,} more" if others > 0 else named
 
 
-def _named(observation: int, labels: Labels) -> str:
-    name = name_of(labels, observation)
-    return name if labels is None or labels.is_unique else f"{name} (row {observation + 1})"
-
-
-def cuts(differing_k: Ints) -> str:
-    if not len(differing_k):
-        return "cutree gives the same clusters for every k."
-    breaks = np.flatnonzero(np.diff(differing_k) > 1)
-    firsts, lasts = differing_k[np.r_[0, breaks + 1]], differing_k[np.r_[breaks, -1]]
-    ranges = ", ".join(
-        f"{first}" if first == last else f"{first} to {last}"
-        for first, last in zip(firsts[:_MOST_RANGES], lasts[:_MOST_RANGES], strict=True)
-    )
-    others = np.count_nonzero(differing_k > lasts[:_MOST_RANGES][-1])
-    ending = f" and {others:,} more" if others else ", and the same for every other k"
-    return f"cutree gives different clusters for k = {ranges}{ending}."
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 3]}..."

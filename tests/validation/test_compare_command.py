@@ -12,12 +12,27 @@ def test_trees_that_r_saved(command, r):
     assert 'ward.D2.rds has those of hclust(d, "ward.D2")' in output
 
 
+def test_any_values_that_were_saved(command):
+    write_rds({"d": dist([0, 1, 5]), "k": 2}, "a.rds")
+    write_rds({"d": dist([0, 1, 6]), "k": 2}, "b.rds")
+    assert command("compare", "a.rds", "a.rds") == (0, "The values are identical.\n", "")
+    status, output, _ = command("compare", "a.rds", "b.rds")
+    assert status == 1
+    assert "rows 1 and 3: 5 in a.rds, and 6 in b.rds" in output
+    assert command("compare", "a.rds", "b.rds", "--tolerance", "0.5")[0] == 0
+
+
 @pytest.mark.parametrize(
-    ("other", "message"), [("d.rds", "d.rds holds a Dist, not R's hclust"), ("no.rds", "no.rds")]
+    ("arguments", "message"),
+    [
+        (["no.rds"], "no.rds"),
+        (["tree.rds", "--dist", "tree.rds"], "tree.rds holds a Hclust, not R's dist"),
+        (["d.rds", "--dist", "d.rds"], "only for comparing trees"),
+    ],
 )
-def test_bad_input(command, other, message):
+def test_bad_input(command, arguments, message):
     write_rds(dist([0, 1, 5]), "d.rds")
     write_rds(hclust(dist([0, 1, 5])), "tree.rds")
-    status, output, messages = command("compare", "tree.rds", other)
+    status, output, messages = command("compare", "tree.rds", *arguments)
     assert (status, output) == (2, "")
     assert message in messages

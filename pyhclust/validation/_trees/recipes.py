@@ -15,7 +15,7 @@ from pyhclust._runtime.jit import kernel
 from pyhclust._runtime.threads import in_blocks
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.tree import Hclust
-from pyhclust.validation._matching import Layout
+from pyhclust.validation._trees.matching import Layout
 
 # The linkages that stand for geometry only when they are given squared distances.
 _GEOMETRIC = ("ward.D", "centroid", "median")

@@ -215,6 +215,42 @@ def test_labels_are_compared_as_text():
 def test_bad_arguments():
     tree = hclust(dist([0, 1, 5]))
     with pytest.raises(TypeError, match="b must be an Hclust or a SciPy linkage matrix, not Dist"):
-        compare(tree, dist([0, 1, 5]))
+        compare(tree, dist([0, 1, 5]), dist([0, 1, 5]))
     with pytest.raises(ValueError, match="d is between 4 observations, but the trees have 3"):
         compare(tree, tree, dist([0, 1, 5, 6]))
+
+
+def test_clusters_that_differ_are_never_put_down_to_rounding():
+    x = table("one_decimal", 300, 3, 0)
+    d = dist(x)
+    for given in (None, d):
+        report = compare(hclust(d, "average"), hclust(dist(x * 3 / 3), "average"), given)
+        assert len(report.differing_k) > 10
+        assert f"the clusters differ, for {len(report.differing_k)} values of k" in str(report)
+        assert "are rounding" not in str(report)
+
+
+def test_a_tolerance_is_for_heights_alone(cars):
+    tree = hclust(dist(cars))
+    nearly = changed(tree, height=tree.height * (1 + 1e-12))
+    report = compare(tree, nearly, tolerance=1e-9)
+    assert (bool(report), report.identical, report.kind) == (True, False, "close")
+    assert not compare(tree, nearly, tolerance=1e-13)
+    assert not compare(tree, changed(nearly, order=tree.order[::-1]), tolerance=1e-9)
+    assert not compare(tree, changed(nearly, labels=tree.labels[::-1]), tolerance=1e-9)
+
+
+def test_row_numbers_from_0_and_from_1():
+    tree = hclust(dist([0, 1, 5]))
+    assert_identical(changed(tree, labels=["1", "3", "4"]), changed(tree, labels=[0, 2, 3]))
+    assert not compare(changed(tree, labels=["1", "3", "4"]), changed(tree, labels=[0, 3, 2]))
+
+
+def test_the_lists_that_recordings_of_format_1_hold():
+    tree = hclust(dist(pd.Series([0, 10, 1, 14], list("pqrs"))))
+    parts = {"merge": tree.merge, "height": tree.height, "order": tree.order, "call": None}
+    assert_identical(tree, parts | {"labels": list("pqrs"), "method": ["complete"]})
+    assert not compare(tree, parts | {"labels": list("srqp")})
+    agnes = {"height": np.array([1.0, 14, 4]), "ac": [0.8], "order.lab": list("prqs")}
+    assert_identical(tree, parts | agnes)
+    assert not compare(parts | {"k": 2}, parts | {"k": 3})

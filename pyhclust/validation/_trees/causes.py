@@ -10,10 +10,9 @@ from pyhclust._distance.dist import Dist
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._tree.tree import Hclust
 from pyhclust.validation._bits import close
-from pyhclust.validation._matching import Layout, shared_subtrees
-from pyhclust.validation._recipes import Fit, fits
-
-Names = tuple[str, str]
+from pyhclust.validation._report import Names
+from pyhclust.validation._trees.matching import Layout, shared_subtrees
+from pyhclust.validation._trees.recipes import Fit, fits
 
 _SINGLE_PRECISION = 1e-5
 _EXACT_FACTOR = 1e-9
@@ -28,46 +27,53 @@ _SQUARES = (
 _CHECK_DISTANCES = "Check the metric, the scaling, the columns used and the order of the rows."
 
 
-class Cause(NamedTuple):
-    """`factor` takes the first tree's heights to the second's, if only a factor is between them."""
+class Reason(NamedTuple):
+    """`factor` takes the first tree's heights to the second's, if only a factor is between them.
+
+    `name` is the report's `cause`.
+    """
 
     text: str = ""
     factor: float | None = None
+    name: str | None = None
 
-    def without_d(self, reason: object) -> "Cause":
+    def without_d(self, reason: object) -> "Reason":
         return self._replace(text=f"{self.text} d was not used: {reason}.".strip())
 
 
-def cause_from_trees(a: Layout, b: Layout, in_b: Ints, names: Names) -> Cause:
+def cause_from_trees(a: Layout, b: Layout, in_b: Ints, names: Names) -> Reason:
     """Judge by the subtrees that both have, which one recipe would put at the same heights."""
     steps = np.flatnonzero(shared_subtrees(a, in_b)) + 1
     first, second = a.tree.height[steps - 1], b.tree.height[in_b[steps] - 1]
     scale = np.abs(b.tree.height).max()
     stated = _stated_differences(a.tree, b.tree, names)
     if close(first, second, scale):
-        return Cause(stated, None if stated else 1.0)
+        return Reason(stated, None if stated else 1.0, _stated_name(a.tree, b.tree))
     if (cause := _rescaling(first, second, a.tree.n, names)) is not None:
         return cause
     if close(first, second, scale, _SINGLE_PRECISION):
-        return Cause(
+        return Reason(
             "The heights agree in only their first 5 to 10 digits. Look for float32 arrays, or for "
-            "numbers that were rounded when they were saved as text."
+            "numbers that were rounded when they were saved as text.",
+            name="single precision",
         )
     pairs = a.size[steps] == 2
     if stated or not pairs.any():
-        return Cause(stated)
+        return Reason(stated, name=_stated_name(a.tree, b.tree))
     if close(first[pairs], second[pairs], scale):
-        return Cause(
+        return Reason(
             "Pairs of observations join at the same heights, but larger clusters do not, so the "
-            "linkages probably differ."
+            "linkages probably differ.",
+            name="linkage",
         )
-    return Cause(
+    return Reason(
         "Even pairs of observations join at other heights, so the distances differ. "
-        + _CHECK_DISTANCES
+        + _CHECK_DISTANCES,
+        name="distances",
     )
 
 
-def cause_from_distances(a: Layout, b: Layout, d: Dist, names: Names, guess: Cause) -> Cause:
+def cause_from_distances(a: Layout, b: Layout, d: Dist, names: Names, guess: Reason) -> Reason:
     """Find the recipe of each tree. `guess` is what the trees alone suggest."""
     found = fits(a, np.asarray(d)), fits(b, np.asarray(d))
     if not any(found):
@@ -75,10 +81,11 @@ def cause_from_distances(a: Layout, b: Layout, d: Dist, names: Names, guess: Cau
     if not all(found):
         side = 0 if found[0] else 1
         fit = min(found[side], key=lambda fit: _oddness(fit, (a, b)[side].tree))
-        return Cause(
+        return Reason(
             f"{names[side]} has the heights of {_described(fit)}. No linkage of d gives those of "
             f"{names[1 - side]}, so it was built from other distances, or with members. "
-            + _CHECK_DISTANCES
+            + _CHECK_DISTANCES,
+            name="distances",
         )
 
     def complexity(pair: tuple[Fit, Fit]) -> tuple[int, int]:
@@ -87,11 +94,14 @@ def cause_from_distances(a: Layout, b: Layout, d: Dist, names: Names, guess: Cau
 
     first, second = min(product(*found), key=complexity)
     if first.recipe != second.recipe:
-        return Cause(_other_recipe(first, second, a.tree.n, names))
+        return Reason(_other_recipe(first, second, a.tree.n, names), name="linkage")
     if not _same_factor(first, second):
         return _factor(second.factor / first.factor, a.tree.n, names)
     verdict = _which_is_exact(first, a.tree, b.tree, d, names)
-    return Cause(f"{guess.text if guess.factor is None else ''} {verdict}".strip(), 1.0)
+    if guess.factor is None:
+        name = guess.name if guess.name == "single precision" else None
+        return Reason(f"{guess.text} {verdict}".strip(), 1.0, name)
+    return Reason(verdict, 1.0)
 
 
 def _oddness(fit: Fit, tree: Hclust) -> int:
@@ -132,18 +142,26 @@ def _other_recipe(first: Fit, second: Fit, n: int, names: Names) -> str:
 
 
 def _stated_differences(a: Hclust, b: Hclust, names: Names) -> str:
-    stated = {"linkage": (a.method, b.method), "metric": (a.dist_method, b.dist_method)}
     sentences = [
         f'{names[0]} says that its {what} is "{first}", and {names[1]} says "{second}".'
-        for what, (first, second) in stated.items()
-        if first and second and first != second
+        for what, (first, second) in _stated(a, b).items()
     ]
     if {a.method, b.method} == {"ward.D", "ward.D2"}:
         sentences.append(_WARD)
     return " ".join(sentences)
 
 
-def _rescaling(first: Floats, second: Floats, n: int, names: Names) -> Cause | None:
+def _stated_name(a: Hclust, b: Hclust) -> str | None:
+    return next(iter(_stated(a, b)), None)
+
+
+def _stated(a: Hclust, b: Hclust) -> dict[str, tuple[str, str]]:
+    """What both trees say of how they were made, where that differs."""
+    stated = {"linkage": (a.method, b.method), "metric": (a.dist_method, b.dist_method)}
+    return {what: (x, y) for what, (x, y) in stated.items() if x and y and x != y}
+
+
+def _rescaling(first: Floats, second: Floats, n: int, names: Names) -> Reason | None:
     if len(np.unique(first[first > 0])) < 2:  # Any rule would fit one height.
         return None
     top = np.argmax(first)
@@ -153,19 +171,22 @@ def _rescaling(first: Floats, second: Floats, n: int, names: Names) -> Cause | N
     for roots, squares, (low, high) in ((first, second, names), (second, first, names[::-1])):
         with np.errstate(over="ignore"):
             if close(roots**2, squares, abs(squares[top])):
-                return Cause(
+                return Reason(
                     f"The heights of {high} are the squares of those of {low}: it was given "
-                    "squared distances. Take the square roots of its heights."
+                    "squared distances. Take the square roots of its heights.",
+                    name="squared",
                 )
     return None
 
 
-def _factor(factor: float, n: int, names: Names) -> Cause:
-    advice = _scaling_advice(factor, n, names) or " Check the units and the scaling of the data."
-    return Cause(
+def _factor(factor: float, n: int, names: Names) -> Reason:
+    about_n = _scaling_advice(factor, n, names)
+    advice = about_n or " Check the units and the scaling of the data."
+    return Reason(
         f"The heights of {names[1]} are those of {names[0]} times a constant factor, "
         f"{factor:.8g}.{advice}",
         factor,
+        "n for n - 1" if about_n else "factor",
     )
 
 

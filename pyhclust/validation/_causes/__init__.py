@@ -1,0 +1,1 @@
+"""Why two values differ. A cause is named only if it accounts for the difference."""

@@ -1,0 +1,105 @@
+"""Whether two lists of labels name the same things, each in its own language's way."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._inputs.labels import Labels
+from pyhclust.validation._comparing.spelling import (
+    Texts,
+    as_texts,
+    in_python,
+    label_texts,
+    made_names,
+    made_unique,
+    syntactic,
+)
+from pyhclust.validation._report import Names, Rules
+
+
+class _Spelling(NamedTuple):
+    """Both sides' labels in one spelling, and what it took to bring them there."""
+
+    a: Texts
+    b: Texts
+    note: str
+
+
+def is_labelled(labels: Labels) -> bool:
+    """An unnamed index of 0 to n - 1 is what pandas has for no labels."""
+    if labels is None:
+        return False
+    return not (_are_numbers(labels) and labels.equals(pd.RangeIndex(len(labels))))
+
+
+def same_labels(a: Labels, b: Labels, noun: str, rules: Rules) -> str | None:
+    """`None` if labels of equal length differ. Otherwise a note on what was let pass, or ""."""
+    if a is None or b is None:
+        return _only_one_has(a, b, noun, rules.names)
+    if a.dtype == b.dtype and a.equals(b):
+        return ""
+    if not (is_labelled(a) and is_labelled(b)):
+        # A port may keep the old numbers of sorted rows where R has made new ones, as dplyr does.
+        if not rules.is_port and _are_numbers(a) and _are_numbers(b) and a.isin(b).all():
+            return "" if a.equals(b) else None
+        return _only_one_has(a, b, noun, rules.names)
+    return next((each.note for each in _spellings(a, b, noun, rules) if each.a == each.b), None)
+
+
+def in_one_spelling(
+    a: "pd.Index[Any]", b: "pd.Index[Any]", rules: Rules
+) -> tuple["pd.Index[Any]", "pd.Index[Any]"]:
+    """Labels that differ, as text, spelled so that they have the most in common."""
+    best = max(_spellings(a, b, "", rules), key=lambda each: len({*each.a} & {*each.b}))
+    return pd.Index(best.a, dtype=object), pd.Index(best.b, dtype=object)
+
+
+def _only_one_has(a: Labels, b: Labels, noun: str, names: Names) -> str:
+    if is_labelled(a) == is_labelled(b):
+        return ""
+    return f"Only {names[is_labelled(b)]} has {noun} labels, so {noun}s are matched by position."
+
+
+def _are_numbers(labels: "pd.Index[Any]") -> bool:
+    """Whether these can be what is left of pandas' automatic index."""
+    return labels.name is None and isinstance(labels.dtype, np.dtype) and labels.dtype.kind in "iu"
+
+
+def _spellings(
+    a: "pd.Index[Any]", b: "pd.Index[Any]", noun: str, rules: Rules
+) -> Iterator[_Spelling]:
+    first, second = as_texts(a), as_texts(b)
+    yield _Spelling(first, second, "")
+    for texts, note in _as_r_has_them(b, second, noun, rules.names):
+        yield _Spelling(first, texts, note)
+    yield _Spelling(label_texts(a), label_texts(b), "")
+    if rules.is_port:
+        note = f"The {noun} labels are the same with _ for a dot."
+        yield _Spelling(_underscored(first), _underscored(second), note)
+        yield _Spelling(_underscored(first), _underscored(made_names(second)), note)
+    else:
+        for texts, note in _as_r_has_them(a, first, noun, rules.names[::-1]):
+            yield _Spelling(texts, second, note)
+
+
+def _as_r_has_them(
+    labels: "pd.Index[Any]", texts: Texts, noun: str, names: Names
+) -> Iterator[tuple[Texts, str]]:
+    """What R may have made of the labels that Python has. `names` has R's side first."""
+    if _are_numbers(labels) and (labels >= 0).all():
+        note = f"The {noun}s are numbered from 1 in {names[0]}, and from 0 in {names[1]}."
+        from_one = as_texts(labels.astype(np.int64) + 1)
+        yield from_one, note
+        if not labels.is_unique:
+            yield made_unique(from_one), note
+    if not labels.is_unique:
+        yield made_unique(texts), f"The {noun} labels of {names[0]} are made unique, as R does."
+    note = f"The {noun} labels of {names[0]} are those of {names[1]} after R's make.names."
+    yield [syntactic(text) for text in texts], note
+    yield made_names(texts), note
+
+
+def _underscored(texts: Texts) -> Texts:
+    return [text and in_python(text) for text in texts]
