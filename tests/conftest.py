@@ -17,6 +17,13 @@ def r():
     return RSession()
 
 
+@pytest.fixture(autouse=True)
+def _fresh_r(request):
+    """No test inherits the variables, packages or seed of another, or of a wider fixture."""
+    if "r" in request.fixturenames:
+        request.getfixturevalue("r").reset()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:

@@ -82,7 +82,7 @@ def test_nci60_is_rs(r, examples):
         assert_same_bits(ours[name], theirs[name])
     assert_same_tree(ours["tree"], theirs["tree"])
     for name in "cluster", "centers", "withinss":
-        assert_same_bits(getattr(ours["km"], name), theirs["km"][name])
+        assert_same_bits(getattr(ours["km"], name), getattr(theirs["km"], name))
     np.testing.assert_array_equal(ours["shown"].row_ind, theirs["shown"]["rowInd"])
     np.testing.assert_array_equal(ours["shown"].col_ind, theirs["shown"]["colInd"])
     for method in ours["methods"]:

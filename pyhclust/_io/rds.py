@@ -1,30 +1,39 @@
-"""R's `readRDS`, `saveRDS` and `load`. The modules that need rdata are imported on use."""
+"""R's `readRDS`, `saveRDS` and `load`."""
 
+import bz2
 import codecs
+import lzma
 import os
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, BinaryIO
 
 from pyhclust._io.atomic import atomic_write
-from pyhclust._io.compression import DAMAGE
+from pyhclust._io.compression import DAMAGE, decompressed, gzip_writer, zstd
+from pyhclust._io.r_objects.formats import stream_of
+from pyhclust._io.r_objects.from_r import Converter
+from pyhclust._io.r_objects.nodes import Node
+from pyhclust._io.r_objects.parser import parse, tagged
+from pyhclust._io.r_objects.to_r import to_r
+from pyhclust._io.r_objects.unparser import unparse
 
-if TYPE_CHECKING:
-    from rdata.parser import RObject
+_COMPRESSORS: dict[bool | str, Callable[[BinaryIO], Any]] = {
+    False: nullcontext,
+    "gzip": gzip_writer,
+    "bzip2": partial(bz2.open, mode="wb"),
+    "xz": partial(lzma.open, mode="wb"),
+    "zstd": partial(zstd.open, mode="wb", options={zstd.CompressionParameter.checksum_flag: 1}),
+}
 
-    from pyhclust._io.r_objects.nodes import Unpacker
-
-# What rdata, NumPy and the decompressors raise on meeting something that R would not have written.
+# What NumPy, pandas and the decompressors raise on meeting what R would not have written.
 _SIGNS_OF_DAMAGE: tuple[type[Exception], ...] = (
     ArithmeticError,
-    AssertionError,
     AttributeError,
     LookupError,
-    NotImplementedError,
     TypeError,
-    UnboundLocalError,
     *DAMAGE,
 )
 
@@ -40,11 +49,8 @@ def read_rds(path: str | os.PathLike[str], *, encoding: str | None = None) -> An
     ...     read_rds(f"{folder}/cuts.rds")
     {'k': array([2, 3], dtype=int32)}
     """
-    from pyhclust._io.r_objects.from_r import Converter
-
-    node, unpacker = _parse(path, encoding, workspace=False)
-    converter = Converter(unpacker)
-    with _explained(f"cannot read {path}: "):
+    node, converter = read_node(path, encoding), Converter()
+    with explained(f"cannot read {path}: "):
         value = converter.convert(node)
     _warn_of(converter.left_out, path)
     return value
@@ -58,15 +64,13 @@ def read_rdata(path: str | os.PathLike[str], *, encoding: str | None = None) -> 
     >>> read_rdata("fixtures/data/nci60.rda")["expression"].shape
     (64, 6830)
     """
-    from pyhclust._io.r_objects.from_r import Converter
-
-    workspace, unpacker = _parse(path, encoding, workspace=True)
-    with _explained(f"cannot read {path}: "):
-        nodes = unpacker.named(workspace)
-    converter, variables = Converter(unpacker), {}
+    workspace = read_node(path, encoding, workspace=True)
+    with explained(f"cannot read {path}: "):
+        nodes = tagged(workspace)
+    converter, variables = Converter(), {}
     for name, node in nodes.items():
         try:
-            with _explained(""):
+            with explained(""):
                 variables[name] = converter.convert(node, name)
         except ValueError as error:
             converter.left_out.append(f"{name} ({error})")
@@ -77,7 +81,8 @@ def read_rdata(path: str | os.PathLike[str], *, encoding: str | None = None) -> 
 def write_rds(obj: Any, path: str | os.PathLike[str], *, compress: bool | str = True) -> None:
     """Save a tree, distances, a table, a vector, a list or a dict for R's `readRDS`.
 
-    `compress` is `True` or "gzip", "bzip2", "xz" or `False`. If this fails, `path` is unchanged.
+    `compress` is `True` or "gzip", "bzip2", "xz", "zstd" or `False`. If this fails, `path` is
+    unchanged.
 
     >>> import tempfile
     >>> from pyhclust import dist, hclust
@@ -86,32 +91,31 @@ def write_rds(obj: Any, path: str | os.PathLike[str], *, compress: bool | str = 
     ...     read_rds(f"{folder}/tree.rds").order
     array([3, 1, 2])
     """
-    from pyhclust._io.r_objects.to_r import to_r
-    from pyhclust._io.r_objects.unparser import COMPRESSORS, unparse
-
     compress = "gzip" if compress is True else compress
-    if compress not in COMPRESSORS:
-        raise ValueError(f"compress must be True or one of {[*COMPRESSORS]}, not {compress!r}")
+    if compress not in _COMPRESSORS:
+        raise ValueError(f"compress must be True or one of {[*_COMPRESSORS]}, not {compress!r}")
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"write_rds takes the object and then a path, not {type(path).__name__}")
+    node = node_of(obj)
+    with atomic_write(path) as file, _COMPRESSORS[compress](file) as stream:
+        for piece in unparse(node):
+            stream.write(piece)
+
+
+def node_of(obj: Any) -> Node:
     try:
-        node = to_r(obj)
-        with atomic_write(path) as file:
-            unparse(node, file, compress)
+        return to_r(obj)
     except RecursionError:
         raise ValueError("the object is nested too deeply, or contains itself") from None
 
 
-def _parse(
-    path: str | os.PathLike[str], encoding: str | None, *, workspace: bool
-) -> tuple["RObject", "Unpacker"]:
-    from pyhclust._io.r_objects.formats import parser_for
-    from pyhclust._io.r_objects.nodes import Unpacker
-
+def read_node(
+    path: str | os.PathLike[str], encoding: str | None = None, *, workspace: bool = False
+) -> Node:
     if encoding is not None:
         codecs.lookup(encoding)
-    with Path(path).expanduser().open("rb") as file, _explained(f"cannot read {path}: "):
-        parser, is_workspace = parser_for(file)
+    with Path(path).expanduser().open("rb") as file, explained(f"cannot read {path}: "):
+        stream, is_workspace = stream_of(decompressed(file))
         if is_workspace != workspace:
             raise ValueError(
                 "it is a workspace, made by save(). Use read_rdata, or saveRDS() in R"
@@ -119,14 +123,13 @@ def _parse(
                 else "it holds a single object, made by saveRDS(). Use read_rds"
             )
         try:
-            parsed = parser.parse_file()
+            return parse(stream, encoding)
         except ValueError as error:
             raise ValueError(f"it is damaged: {error}") from error
-        return parsed.object, Unpacker(encoding or parsed.extra.encoding or "utf-8")
 
 
 @contextmanager
-def _explained(prefix: str) -> Iterator[None]:
+def explained(prefix: str) -> Iterator[None]:
     """Turn whatever a file's content causes into a `ValueError` that says what is wrong."""
     try:
         yield

@@ -18,8 +18,8 @@ from pyhclust._tree.cut import cutree
 from pyhclust._tree.tree import Hclust
 from pyhclust.validation._bits import differ, gap
 from pyhclust.validation._compare import compare
+from pyhclust.validation._comparing.spelling import label_texts
 from pyhclust.validation._session import RError, RSession, shared_session
-from pyhclust.validation._values import label_texts
 
 _Result = TypeVar("_Result")
 
@@ -91,9 +91,11 @@ class StageCheck:
         try:
             return self.r(code, **values)
         except RError as stop:
-            raise self.failure(stage, f"pyhclust goes on, but R stops: {stop}") from None
+            raise self.failure(stage, f"pyhclust goes on, but R stops: {stop.reason}") from None
 
     def table(self, stage: str, ours: Any, theirs: Any, labels: Labels, columns: Labels) -> None:
+        theirs = as_table(theirs).values
+
         def place(at: int) -> str:
             row, column = divmod(at, theirs.shape[1])
             return f"row {name_of(labels, row)}, column {name_of(columns, column)}"
@@ -107,10 +109,10 @@ class StageCheck:
             other = d.n - int(row_ends[row] - at)
             return f"rows {name_of(d.labels, row)} and {name_of(d.labels, other)}"
 
-        self._numbers(stage, "distances", np.asarray(d), theirs, place)
+        self._numbers(stage, "distances", np.asarray(d), as_vector(theirs, stage), place)
 
-    def labels(self, stage: str, ours: Labels, theirs: list[str | None] | None) -> None:
-        texts = None if ours is None else label_texts(ours)
+    def labels(self, stage: str, ours: Labels, theirs: Any) -> None:
+        texts, theirs = (None if each is None else label_texts(each) for each in (ours, theirs))
         if texts != theirs:
             pairs = zip(texts or [], theirs or [], strict=False)
             first, second = next((pair for pair in pairs if pair[0] != pair[1]), (texts, theirs))
@@ -122,7 +124,7 @@ class StageCheck:
         )
 
     def _scale(self, x: Any) -> Any:
-        frame = _as_frame(x)
+        frame = _as_matrix(x)
         ours, theirs = self._both("scale", lambda: standardise(x), "scale(x)", x=frame)
         table = as_table(x)
         self.table("scale", ours, theirs, table.rows, table.columns)
@@ -132,11 +134,11 @@ class StageCheck:
         def measure() -> Dist:
             return dist(x, metric, p=p, r_version=r_version)
 
-        frame = _as_frame(x)
+        frame = _as_matrix(x)
         memory.require(8 * _MATRICES_HELD * pair_count(len(frame)), "comparing with R")
-        code = "d <- dist(x, metric, p = p); list(d, attr(d, 'Labels'))"
-        d, (theirs, labels) = self._both("dist", measure, code, x=frame, metric=metric, p=p)
-        self.labels("dist", d.labels, labels)
+        code = "dist(x, metric, p = p)"
+        d, theirs = self._both("dist", measure, code, x=frame, metric=metric, p=p)
+        self.labels("dist", d.labels, theirs.labels)
         self.distances("dist", d, theirs)
         return measure()  # Not yet written out, as `hclust` meets it in a user's own code.
 
@@ -144,11 +146,13 @@ class StageCheck:
         # What pyhclust refuses never reaches R, which distances of 1e300 can crash.
         tree = hclust(d, method, members)
         sizes = None if members is None else as_vector(members, "members")
-        theirs = self.in_r("hclust", "hclust(d, method, sizes)", d=d, method=method, sizes=sizes)
+        given = Dist(np.asarray(d), d.n, _r_labels(d.labels), d.method)
+        values = {"d": given, "method": method, "sizes": sizes}
+        theirs = self.in_r("hclust", "hclust(d, method, sizes)", **values)
         report = compare(tree, theirs, d, names=("pyhclust", "R"))
         if not report.identical:
             raise self.failure("hclust", report.explanation)
-        self.labels("hclust", tree.labels, theirs["labels"])
+        self.labels("hclust", tree.labels, theirs.labels)
         self._passed(f"hclust: {tree.n - 1:,} merges, their heights and the order are identical")
         return tree
 
@@ -156,7 +160,12 @@ class StageCheck:
         name, given = ("h", h) if k is None else ("k", k)
         cuts = as_vector(given, name)
         code = "as.matrix(cutree(tree, k, h))"
-        values = {"tree": tree, "k": None, "h": None, name: cuts}
+        values = {
+            "tree": Hclust(tree.merge, tree.height, tree.order),
+            "k": None,
+            "h": None,
+            name: cuts,
+        }
         ours, theirs = self._both("cutree", lambda: cutree(tree, k, h), code, **values)
         columns = pd.Index([f"{name} = {cut:.15g}" for cut in cuts])
         self.table("cutree", ours, theirs, tree.labels, columns)
@@ -170,7 +179,7 @@ class StageCheck:
             try:
                 self.r(code, **values)
             except RError as stop:
-                raise ValueError(f"{error}. R stops at {stage} too: {stop}") from None
+                raise ValueError(f"{error}. R stops at {stage} too: {stop.reason}") from None
             raise self.failure(stage, f"R goes on, but pyhclust stops: {error}") from None
         return result, self.in_r(stage, code, **values)
 
@@ -194,6 +203,13 @@ class StageCheck:
         )
 
 
-def _as_frame(x: Any) -> pd.DataFrame:
+def _r_labels(labels: Labels) -> Labels:
+    return None if labels is None else pd.Index(label_texts(labels), dtype=object)
+
+
+def _as_matrix(x: Any) -> pd.DataFrame:
+    """A table as R's numeric matrix, whose row names may repeat."""
     table = as_table(x)
-    return pd.DataFrame(table.values, table.rows, table.columns, copy=False)
+    frame = pd.DataFrame(table.values, _r_labels(table.rows), _r_labels(table.columns), copy=False)
+    frame.attrs["r_class"] = "matrix"
+    return frame

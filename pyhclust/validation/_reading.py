@@ -58,7 +58,7 @@ def check_reading(check: StageCheck, path: Path, source: Source, reading: Readin
         labels = None
 
     if isinstance(ours, Dist):
-        if theirs.shape == (ours.n, ours.n):
+        if np.shape(theirs) == (ours.n, ours.n):
             theirs = np.asarray(as_distances(pd.DataFrame(theirs)))
         check.distances("read", ours, theirs)
     else:

@@ -1,19 +1,25 @@
 """R's answers to one test, kept in a file and replayed with no R."""
 
+import functools
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from pyhclust._io.atomic import atomic_write
-from pyhclust.validation._session import shared_session, value_of
-from pyhclust.validation._values import DTYPES, Node, from_node, to_node
+from pyhclust._io.r_objects.from_r import Converter
+from pyhclust.validation import _format_1, _format_2
+from pyhclust.validation._abridge import abridged
+from pyhclust.validation._outcome import Code, Outcome, RError
+from pyhclust.validation._session import RSession, variable
 
-FORMAT = 1
+FORMAT = 2
+
+# Starting R takes a second, and resetting it milliseconds.
+_idle_sessions: list[RSession] = []
 
 
 class RecordingError(AssertionError):
@@ -21,61 +27,166 @@ class RecordingError(AssertionError):
 
 
 class RecordedR:
-    """Called like an `RSession`. It asks R and saves the answer, or else replays the saved one.
+    """Called like an `RSession`. It asks a fresh R and saves the answer, or replays the saved one.
 
-    The code is text, or the `Path` of a script. A `Path` among the values reaches R as text, and
-    stands for the content of its file. `version` is that of the R which answered the last call.
+    A `Path` among the values reaches R as text, and stands for the content of its file. `version`,
+    `platform`, `arithmetic` and `packages` are those of the R which answered the last call.
     """
 
     def __init__(self, path: Path, record: bool, how_to_renew: str) -> None:
-        self._path, self._record, self._how_to_renew = path, record, how_to_renew
-        self._calls: list[dict[str, Any]] = []
+        self._path, self.is_recording, self._how_to_renew = path, record, how_to_renew
+        self._session: RSession | None = None
+        self._count = 0
+        self._texts: list[str] = []
         self.version: str | None = None
+        self.platform: str | None = None
+        self.arithmetic: str | None = None
+        self.packages: dict[str, str] = {}
         self.warnings: list[str] = []
 
     def __call__(self, code: str | os.PathLike[str], /, **values: Any) -> Any:
         __tracebackhide__ = True
-        text = code if isinstance(code, str) else Path(code).read_text("utf-8-sig")
-        question = {
-            "code_sha256": _fingerprint(text),
-            "input_sha256": {name: _fingerprint(value) for name, value in values.items()},
-        }
-        answer = self._ask(text, values, question) if self._record else self._replay(question)
-        outcome = from_node(answer)
-        self.warnings = outcome["warnings"]
-        return value_of(outcome)
+        source = Code.of(code)
+        call = self._call(source, values, (source.text, values), lambda _: False)
+        if "answer" in call:
+            return self._value_in_format_1(call)
+        return self._outcome(call).result(source, Converter())
 
-    def _ask(self, code: str, values: dict[str, Any], question: dict[str, Any]) -> Node:
-        r = shared_session()
-        self.version, answer = r.version, r.outcome(code, values)
-        self._calls.append({"r_version": r.version, **question, "answer": _stored(answer)})
+    def answer(
+        self,
+        code: str,
+        values: Mapping[str, Any],
+        *,
+        asked_as: tuple[str, Mapping[str, Any]] | None = None,
+        whole: bool | Callable[[str], bool] = False,
+    ) -> Any:
+        """A call by our own code. What has no form in Python is a `LeftOut`, with no warning.
+
+        The recording goes stale with `asked_as` in place of the code and values, so that a release
+        can change those. `whole` says of a place, such as "$a$b", that it gets no `Digest`.
+        """
+        __tracebackhide__ = True
+        source, is_whole = Code.of(code), whole if callable(whole) else lambda _: whole
+        call = self._call(source, values, asked_as or (code, values), is_whole)
+        return self._outcome(call).result(source, Converter(marks_left_out=True))
+
+    def stale(self, why: str) -> RecordingError:
+        return self._refusal(f"is stale: {why}")
+
+    def close(self) -> None:
+        """End this test's R, and so close the files that it left open."""
+        session, self._session = self._session, None
+        if session is not None:
+            session.reset()
+            _idle_sessions.append(session)
+
+    def _call(
+        self,
+        code: Code,
+        values: Mapping[str, Any],
+        asked_as: tuple[str, Mapping[str, Any]],
+        is_whole: Callable[[str], bool],
+    ) -> dict[str, Any]:
+        """A call as it is stored. A test gets its value from that even while recording."""
+        __tracebackhide__ = True
+        if self.is_recording:
+            call = self._record(code, values, _question(*asked_as, FORMAT), is_whole)
+        else:
+            call = self._replay(*asked_as)
+        self._count += 1
+        with self._reading():
+            self.version, self.platform = call["r_version"], call.get("r_platform")
+            self.arithmetic, self.packages = call.get("r_arithmetic"), call.get("packages", {})
+        return call
+
+    def _record(
+        self,
+        code: Code,
+        values: Mapping[str, Any],
+        question: dict[str, Any],
+        is_whole: Callable[[str], bool],
+    ) -> dict[str, Any]:
+        if self._session is None:
+            self._session = _idle_sessions.pop() if _idle_sessions else RSession()
+        r = self._session
+        outcome = r.outcome(code, values)
+        call: dict[str, Any] = {"r_version": r.version, "r_platform": r.platform}
+        call |= {"r_arithmetic": r.arithmetic, "packages": r.packages, **question}
+        call["warnings"] = outcome.warnings
+        if outcome.error is None:
+            value = _format_2.stored(abridged(outcome.value, is_whole))
+            call |= {"visible": outcome.visible, "value": value}
+        else:
+            call |= {"error": outcome.error, "line": outcome.line}
+        self._texts.append(_format_2.laid_out(call))
+        calls = ",\n".join(self._texts)
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        text = json.dumps({"format": FORMAT, "calls": self._calls}, indent=1, allow_nan=False)
         with atomic_write(self._path) as file:
-            file.write(f"{text}\n".encode())
-        return answer
+            file.write(f'{{"format": {FORMAT}, "calls": [\n{calls}\n]}}\n'.encode())
+        return call
 
-    def _replay(self, question: dict[str, Any]) -> Node:
+    @functools.cached_property
+    def _stored(self) -> Any:
+        return json.loads(self._path.read_bytes())
+
+    def _replay(self, code: str, values: Mapping[str, Any]) -> dict[str, Any]:
         """Calls are matched in order, since one may depend on the last, as after `set.seed`."""
         __tracebackhide__ = True
-        number = len(self._calls) + 1
+        number = self._count + 1
+        with self._reading():
+            found = self._stored["format"]
+            if found not in (1, FORMAT):
+                raise self._refusal(f"has format {found}, which needs a newer pyhclust")
+            if number > len(self._stored["calls"]):
+                raise self.stale(f"it has no answer to call {number}")
+            call: dict[str, Any] = self._stored["calls"][number - 1]
+        question = _question(code, values, found)
+        with self._reading():
+            if changes := _changes(call, question):
+                raise self.stale(f"in call {number}, {' and '.join(changes)} changed")
+        return call
+
+    def _outcome(self, call: dict[str, Any]) -> Outcome:
+        __tracebackhide__ = True
+        with self._reading():
+            self.warnings = list(call["warnings"])
+            if "error" in call:
+                return Outcome(error=call["error"], line=call["line"])
+            return Outcome(_format_2.restored(call["value"]), call["visible"])
+
+    def _value_in_format_1(self, call: dict[str, Any]) -> Any:
+        __tracebackhide__ = True
+        with self._reading():
+            answer = _format_1.restored(call["answer"])
+            self.warnings = answer["warnings"]
+            if "error" in answer:
+                raise RError(answer["error"][0])
+            return answer["value"]
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        __tracebackhide__ = True
         try:
-            stored = json.loads(self._path.read_bytes())
-            if stored["format"] != FORMAT:
-                problem = f"has format {stored['format']}, which needs a newer pyhclust"
-            elif number > len(stored["calls"]):
-                problem = f"is stale: it has no answer to call {number}"
-            elif changes := _changes(call := stored["calls"][number - 1], question):
-                problem = f"is stale: in call {number}, {' and '.join(changes)} changed"
-            else:
-                self._calls.append(call)
-                self.version = call["r_version"]
-                return _restored(call["answer"])
+            yield
         except FileNotFoundError:
-            problem = "is missing"
-        except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
-            problem = f"is damaged ({type(error).__name__}: {error})"
-        raise RecordingError(f"The recording {self._path} {problem}. {self._how_to_renew}")
+            raise self._refusal("is missing") from None
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
+            raise self._refusal(f"is damaged ({type(error).__name__}: {error})") from None
+
+    def _refusal(self, problem: str) -> RecordingError:
+        return RecordingError(f"The recording {self._path} {problem}. {self._how_to_renew}")
+
+
+def _question(code: str, values: Mapping[str, Any], stored_format: int) -> dict[str, Any]:
+    """Hashes of the code and of each value as R receives it, the same on every platform."""
+    values = _with_contents(values)
+    if stored_format == 1:
+        of_code = _format_1.fingerprint(code)
+        inputs = {name: _format_1.fingerprint(value) for name, value in values.items()}
+    else:
+        of_code = hashlib.sha256(code.encode(errors="surrogateescape")).hexdigest()
+        inputs = {name: _format_2.fingerprint(variable(name, x)) for name, x in values.items()}
+    return {"code_sha256": of_code, "input_sha256": inputs}
 
 
 def _changes(call: dict[str, Any], question: dict[str, Any]) -> list[str]:
@@ -84,47 +195,14 @@ def _changes(call: dict[str, Any], question: dict[str, Any]) -> list[str]:
     return ["the R code"] * (call["code_sha256"] != question["code_sha256"]) + inputs
 
 
-def _fingerprint(value: Any) -> str:
-    """A hash of the value as R receives it, the same on every platform."""
-    digest = hashlib.sha256()
-    waiting = [to_node(_with_contents(value))]
-    while waiting:
-        kind, data, attributes = waiting.pop()
-        if kind in DTYPES:
-            numbers = np.frombuffer(data, DTYPES[kind]).astype("<f8")
-            numbers[np.isnan(numbers)] = np.nan  # NaN's own bits depend on how it arose.
-            data = hashlib.sha256(numbers.data).hexdigest()
-        elif kind == "list":
-            waiting += data
-            data = len(data)
-        digest.update(json.dumps([kind, data, list(attributes)]).encode())
-        waiting += attributes.values()
-    return digest.hexdigest()
-
-
 def _with_contents(value: Any) -> Any:
+    """Each path replaced by the hash of its file. What holds none stays the same object."""
     if isinstance(value, os.PathLike):
         with Path(value).open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     if isinstance(value, Mapping):
-        return {name: _with_contents(each) for name, each in value.items()}
+        changed = {name: _with_contents(each) for name, each in value.items()}
+        return value if all(changed[name] is value[name] for name in value) else changed
+    if isinstance(value, list | tuple):
+        return [_with_contents(each) for each in value]
     return value
-
-
-def _stored(node: Node) -> dict[str, Any]:
-    """Numbers are joined into one line of text, each with the fewest digits that give its bits."""
-    kind, data, attributes = node
-    if kind in DTYPES:
-        data = " ".join(map(repr, np.frombuffer(data, DTYPES[kind]).tolist()))
-    elif kind == "list":
-        data = [_stored(item) for item in data]
-    return {"type": kind, "data": data} | {name: _stored(each) for name, each in attributes.items()}
-
-
-def _restored(stored: dict[str, Any]) -> Node:
-    kind, data = stored["type"], stored["data"]
-    if kind in DTYPES:
-        data = np.array([float(number) for number in data.split()]).astype(DTYPES[kind]).data
-    elif kind == "list":
-        data = [_restored(item) for item in data]
-    return kind, data, {name: _restored(stored[name]) for name in stored.keys() & {"dim", "names"}}

@@ -3,6 +3,8 @@
 import re
 import shlex
 import zlib
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,16 +25,28 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.fixture
-def recorded_r(request: pytest.FixtureRequest) -> "RecordedR":
+def recorded_r(request: pytest.FixtureRequest) -> "Iterator[RecordedR]":
     """`recorded_r(code, **values)` is R's answer: replayed, or with --record-r, made and saved."""
     from pyhclust.validation._recordings import RecordedR
 
     config, test = request.config, request.node
-    name, start = test.nodeid.partition("::")[2], config.invocation_params.dir
+    name, start = _name_in_file(test), config.invocation_params.dir
     file = test.path.relative_to(start) if test.path.is_relative_to(start) else test.path
     selector = shlex.quote(f"{file}::{name}")
     how_to_renew = f"On a machine with R, run: pytest --record-r {selector}"
-    return RecordedR(_recording_of(test.path, name), config.getoption("record_r"), how_to_renew)
+    path, record = _recording_of(test.path, name), config.getoption("record_r")
+    if not record and not path.exists():
+        # Format 1 named a recording after the node's ID, with any suffix.
+        suffixed = _recording_of(test.path, test.nodeid.partition("::")[2])
+        path = suffixed if suffixed.exists() else path
+    with closing(RecordedR(path, record, how_to_renew)) as recorded:
+        yield recorded
+
+
+def _name_in_file(test: pytest.Item) -> str:
+    """Not from the node's ID, to which pytest-xdist's `--dist loadgroup` adds the group."""
+    names = [node.name for node in test.listchain() if isinstance(node, pytest.Class)]
+    return "::".join([*names, test.name])
 
 
 def _recording_of(module: Path, name: str) -> Path:

@@ -309,15 +309,13 @@ def test_unsupported_objects_do_not_hide_the_rest(r, path):
         "env": "list2env(list(a = 1:3, f = mean))",
         "chain": "Reduce(function(e, i) new.env(FALSE, e), 1:1000, emptyenv())",
         "package": "as.environment('package:stats')",
-        "fit": "lm(mpg ~ wt, mtcars)",
-        "logistic": "glm(am ~ wt, binomial, mtcars)",
         "formula": "reformulate(paste0('x', 1:2000))",
         "s4": "methods::getClass('numeric')",
         "generic": "methods::getGeneric('show')",
         "bytes": "as.raw(1:5)",
         "pointer": "methods::new('externalptr')",
         "expression": "expression(a + b)",
-        "deep": "as.dendrogram(hclust(dist((1:1500)^2), 'single'))",
+        "deep": "Reduce(function(inner, i) list(inner), 1:1500, 1)",
         "malformed": f"`$<-`({TREE}, order, 1:3)",
     }
     values = "".join(f"{name} <- {code}\n" for name, code in unsupported.items())

@@ -114,8 +114,7 @@ def test_a_small_file_that_expands_past_the_memory_is_refused(r, path, code):
         ("x <- structure(d, Size = NULL)", "has 3 values, but its Size"),
         ("x <- structure(d, Labels = 'a')", "1 labels for 3"),
         ("x <- cars; x$m <- cbind(1:50, 1:50)", r"column 'm': its shape is \(50, 2\)"),
-        ("x <- as.dendrogram(x)", r"'dendrogram' .* as.hclust\(\)"),
-        ("x <- lm(cars)", "'lm' has no form in Python"),
+        ("x <- as.roman(4)", "'roman' has no form in Python"),
         ("x <- mean", "a function has no form in Python"),
     ],
 )
@@ -150,7 +149,7 @@ def containing_itself():
     [
         ({"a": {1}}, "type set has no form in R"),
         (pd.DataFrame({"a": [1, 2]}, ["x", "x"]), "'x' is repeated"),
-        (pd.DataFrame({"wait": pd.to_timedelta([1], "s")}), "column 'wait'"),
+        (pd.DataFrame({"wait": [{1}]}), "column 'wait'"),
         ([2**53 + 1], "beyond 2"),
         ([10**30], "beyond 2"),
         ("a\0b", "null character"),

@@ -27,8 +27,8 @@ def test_more_rows_than_r_takes(r):
     expected = r("hclust(dist(x))", x=part)
     tree = hclust(dist(x))
     assert tree.n == 66_000
-    assert_same_bits(tree.height[: 99 * copies], np.repeat(expected["height"], copies))
-    assert tree.order[tree.order <= 100].tolist() == expected["order"].tolist()
+    assert_same_bits(tree.height[: 99 * copies], np.repeat(expected.height, copies))
+    assert tree.order[tree.order <= 100].tolist() == expected.order.tolist()
 
 
 @pytest.mark.parametrize("method", LINKAGES)

@@ -17,13 +17,13 @@ def assert_draws_as_r(r, x, r_arguments="", **arguments):
     """The same orders, and the same label at each place along the two sides."""
     question = """list(result$rowInd, result$colInd, lapply(named("C_axis")[1:2], function(call)
         as.character(call[[4]][order(call[[3]])])))"""
-    rows, columns, labels = recorded(r, f"heatmap(x, {r_arguments})", question, x=x)
+    rows, columns, labels = recorded(r, f"heatmap(x <- as.matrix(x), {r_arguments})", question, x=x)
     ours = heatmap(x, **arguments)
     np.testing.assert_array_equal(ours.row_ind, rows)
     np.testing.assert_array_equal(ours.col_ind, columns)
     upwards = ours.ax.get_yticklabels()[:: -1 if ours.ax.yaxis_inverted() else 1]
     shown = [[text.get_text() for text in side] for side in (ours.ax.get_xticklabels(), upwards)]
-    assert shown == labels
+    assert shown == [side.tolist() for side in labels]
 
 
 def test_a_heatmap_rotates_branches():
@@ -88,7 +88,7 @@ def test_cells_have_rs_colours(r, scale, na_rm):
     expected = recorded(r, drawing, question, x=x, scale=scale, na_rm=na_rm)
     (image,) = heatmap(x, scale=scale, na_rm=na_rm).ax.images
     cells = image.to_rgba(image.get_array()).reshape(-1, 4)
-    assert [to_hex(cell).upper() if cell[3] else None for cell in cells] == expected
+    assert [to_hex(cell).upper() if cell[3] else None for cell in cells] == list(expected)
 
 
 def test_side_bars_and_trees_line_up_with_the_cells():

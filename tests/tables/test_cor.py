@@ -45,7 +45,7 @@ def assert_all_forms_match_r(r, x, method, uses=USES):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("name", ["USArrests", "airquality", "mtcars", "state.x77", "longley"])
 def test_real_tables_match_r(r, name, method):
-    assert_all_forms_match_r(r, r(f"as.matrix({name}) + 0"), method)
+    assert_all_forms_match_r(r, r(f"unname(as.matrix({name})) + 0"), method)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -24,7 +24,7 @@ def test_text_levels_are_in_r_order(r, alphabet):
     words = ["".join(rng.choice(list(alphabet), rng.integers(0, 4))) for _ in range(5000)]
     levels, counts = r(IN_ENGLISH.format("t <- table(x); list(names(t), c(t))"), x=words)
     ours = table(words)
-    assert ours.index.tolist() == levels
+    assert ours.index.tolist() == levels.tolist()
     assert ours.tolist() == counts.tolist()
 
 
@@ -36,7 +36,7 @@ def test_counts_match_r(r, count, use_na):
     code = "x[is.na(x)] <- NA; table(as.data.frame(x), useNA = use_na)"
     expected = r(code, x=x, use_na=use_na)
     ours = table(*x.T, use_na=use_na)
-    np.testing.assert_array_equal(np.ravel(ours), expected.ravel())
+    np.testing.assert_array_equal(np.ravel(ours), np.ravel(expected))
 
 
 def test_long_whole_numbers_stay_apart():

@@ -12,9 +12,10 @@ DIANA = "as.hclust(cluster::diana(x, metric = metric, stand = stand, keep.diss =
 
 
 def assert_matches_r(r, x, metric="euclidean", stand=False):
-    ours, expected = diana(x, metric=metric, stand=stand), r(DIANA, x=x, metric=metric, stand=stand)
+    ours, cells = diana(x, metric=metric, stand=stand), x.values if hasattr(x, "values") else x
+    expected = r(DIANA, x=cells, metric=metric, stand=stand)
     assert_same_tree(ours, expected)
-    assert [ours.dist_method] == expected["dist.method"]
+    assert ours.dist_method == expected.dist_method
     return ours
 
 

@@ -27,13 +27,13 @@ def test_scipy_draws_rs_order_and_the_tree_comes_back(r, method, reordered):
         method=method,
         reordered=reordered,
     )
-    linkage = Hclust(expected["merge"], expected["height"], expected["order"]).to_linkage()
+    linkage = expected.to_linkage()
     assert hierarchy.is_valid_linkage(linkage, throw=True)
-    assert drawn(linkage) == list(expected["order"] - 1)
+    assert drawn(linkage) == list(expected.order - 1)
     back = Hclust.from_linkage(linkage)
-    np.testing.assert_array_equal(np.sort(back.merge), np.sort(expected["merge"]))
-    np.testing.assert_array_equal(back.order, expected["order"])
-    assert_same_bits(back.height, expected["height"])
+    np.testing.assert_array_equal(np.sort(back.merge), np.sort(expected.merge))
+    np.testing.assert_array_equal(back.order, expected.order)
+    assert_same_bits(back.height, expected.height)
 
 
 @pytest.mark.parametrize("turn", [lambda tree: tree, rev, lambda tree: reorder(tree, UNTIED[:, 0])])

@@ -23,7 +23,7 @@ def test_the_text_is_apes(r, method, size, digits):
 def test_ape_reads_awkward_labels(r):
     labels = ["New York", "a,b", "(c)", "d:1", "e;", "[f]", '"g"', "", "São Paulo", "h\ti", "j\\"]
     tree = hclust(dist(pd.Series(np.arange(len(labels)) ** 2, labels)))
-    tips = r("ape::read.tree(text = text)$tip.label", text=tree.to_newick())
+    tips = r("ape::read.tree(text = text)$tip.label", text=tree.to_newick()).tolist()
     assert tips == [f"'{label}'" for label in tree.labels[tree.leaves]]  # ape keeps the quotes.
 
 

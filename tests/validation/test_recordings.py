@@ -31,7 +31,7 @@ def check_sample_calls(r):
     assert_same_bits(answer["odd"], [-0.0, 5e-324, 1 / 3, np.inf, np.nan])
     assert_same_bits(answer["n"], [1, np.nan])
     assert answer["yes"].dtype == bool
-    assert answer["text"] == ["Zoë", "東京", None]
+    assert list(answer["text"]) == ["Zoë", "東京", None]
     assert answer["nested"][0] is None
     assert answer["nested"][1].tolist() == [1, 2]
     assert r.warnings == ["careful"]
@@ -85,7 +85,7 @@ def test_one_call_too_many():
         ("", "is damaged"),
         ("[]", "is damaged"),
         ('{"format": 1, "calls": [{}]}', "is damaged"),
-        (json.dumps({"format": 2}), "has format 2, which needs a newer pyhclust"),
+        (json.dumps({"format": 3}), "has format 3, which needs a newer pyhclust"),
     ],
 )
 def test_unusable(tmp_path, content, problem):

@@ -1,108 +1,172 @@
-"""The compressions of R's files, and their two ways to write numbers: binary and text."""
+"""The two ways in which R's files write numbers and text: binary and ASCII."""
 
+import codecs
 import io
+import re
 import struct
+from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
-from rdata.parser._ascii import ParserASCII, map_float_na, map_int_na
 
-from pyhclust._io.compression import decompressed
-from pyhclust._io.r_objects.parser import StreamParser, decoded
+from pyhclust._io.r_objects.missing import NA_DOUBLE
+from pyhclust._io.r_objects.nodes import ASCII, LATIN1, NA_INTEGER, STRING, UTF8
 
-_BLOCK = 2**20
+_BLOCK = 2**18
 _LONGEST_LINE = 2**26
+_STRINGS_WORTH_BULK = 100
 
 
-def parser_for(file: io.BufferedReader) -> tuple[StreamParser, bool]:
-    """The parser for the rest of `file`, and whether that is a workspace."""
-    file = decompressed(file)
+class Stream(ABC):
+    """`encoding` is that of the text which R has not marked."""
+
+    encoding = "utf-8"
+
+    def __init__(self, file: io.BufferedReader) -> None:
+        self.file = file
+
+    @abstractmethod
+    def integer(self) -> int: ...
+
+    @abstractmethod
+    def numbers(self, dtype: DTypeLike, length: int) -> NDArray[Any]: ...
+
+    @abstractmethod
+    def characters(self, length: int) -> bytes: ...
+
+    def string(self, flags: int) -> str | bytes | None:
+        """Text, `None` for NA, or the bytes of what is not valid in its encoding."""
+        if flags & 0xFF != STRING:
+            raise ValueError("a character vector holds something other than text")
+        length = self.integer()
+        if length < -1:
+            raise ValueError(f"a text has the length {length}")
+        if length == -1:
+            return None
+        data = self.characters(length)
+        try:
+            if flags & (ASCII | UTF8):
+                return data.decode()
+            # R's Latin-1 is Windows-1252.
+            return data.decode("cp1252" if flags & LATIN1 else self.encoding)
+        except UnicodeDecodeError:
+            return data
+
+    def strings(self, most: int) -> tuple[list[Any], bool]:
+        """Some of the next `most` strings, and whether all of those are known to be valid."""
+        return [self.string(self.integer()) for _ in range(min(most, 1000))], False
+
+
+def stream_of(file: io.BufferedReader) -> tuple[Stream, bool]:
+    """The rest of `file`, which is not compressed, and whether that is a workspace."""
     line = file.readline(8).strip()
     is_workspace = line in (b"RDX2", b"RDX3", b"RDA2", b"RDA3", b"RDB2", b"RDB3")
     if is_workspace:
         line = file.readline(8).strip()
     if line == b"A":
-        return _TextParser(file), is_workspace
+        return _AsciiStream(file), is_workspace
     if line in (b"X", b"B"):
-        return _BinaryParser(file, ">" if line == b"X" else "<"), is_workspace
+        return _BinaryStream(file, ">" if line == b"X" else "<"), is_workspace
     raise ValueError("it is not a file from R's saveRDS() or save(), or its start is damaged")
 
 
-class _BinaryParser(StreamParser):
+class _BinaryStream(Stream):
     def __init__(self, file: io.BufferedReader, byte_order: str) -> None:
-        super().__init__(file)
+        super().__init__(io.BufferedReader(file, _BLOCK))
         self._byte_order = byte_order
-        self._unpack_int = struct.Struct(f"{byte_order}i").unpack
-        self._unpack_pair = struct.Struct(f"{byte_order}ii").unpack_from
+        self._unpack = struct.Struct(f"{byte_order}i").unpack
 
-    def _read_strings(self, count: int) -> list[str | bytes | None]:
-        """Takes what the buffer holds whole in one go: a call for each string is far slower."""
-        strings: list[str | bytes | None] = []
-        while len(strings) < count:
-            data, at = self.file.peek(), 0
-            last = len(data) - 8
-            while at <= last and len(strings) < count:
-                flags, length = self._unpack_pair(data, at)
-                if not 0 <= length <= last - at:
-                    break
-                at += 8 + length
-                strings.append(decoded(flags, data[at - length : at]))
-            self._claim(len(self.file.read(at)))
-            if len(strings) < count:  # The next is NA, or goes on past the buffer.
-                strings.append(self._read_string(self._read_int()))
-        return strings
+    def integer(self) -> int:
+        try:
+            return self._unpack(self.file.read(4))[0]  # type: ignore[no-any-return]
+        except struct.error:
+            raise EOFError from None
 
-    def _read_int(self) -> int:
-        number: int = self._unpack_int(self._read_bytes(4))[0]
-        return number
-
-    def parse_string(self, length: int) -> bytes:
-        self._claim(length)
-        return self._read_bytes(length)
-
-    def _read_bytes(self, length: int) -> bytes:
-        data: bytes = self.file.read(length)
+    def characters(self, length: int) -> bytes:
+        data = self.file.read(length)
         if len(data) != length:
             raise EOFError
         return data
 
-    def _parse_array_values(self, dtype: DTypeLike, length: int) -> NDArray[Any]:
+    def numbers(self, dtype: DTypeLike, length: int) -> NDArray[Any]:
         values = np.empty(length, dtype)
         stored = values.dtype.newbyteorder(self._byte_order)  # type: ignore[arg-type]
         step = _BLOCK // values.itemsize
         for start in range(0, length, step):
             block = values[start : start + step]
-            block[:] = np.frombuffer(self._read_bytes(block.nbytes), stored)
+            block[:] = np.frombuffer(self.characters(block.nbytes), stored)
         return values
 
-    def _skip_raw(self, length: int) -> None:
-        self._parse_array_values(np.uint8, length)
+    def strings(self, most: int) -> tuple[list[Any], bool]:
+        """Decodes all that the buffer holds in one go: a call for each string is far slower."""
+        if most < _STRINGS_WORTH_BULK:
+            return super().strings(most)
+        data = np.frombuffer(self.file.peek(), np.uint8)[: 100 * most]
+        starts, lengths = self._leading_strings(data, most)
+        if len(starts) < _STRINGS_WORTH_BULK:
+            return super().strings(_STRINGS_WORTH_BULK)
+        end = int(starts[-1] + 8 + max(lengths[-1], 0))
+        # R's text holds neither NUL nor, in UTF-8, the byte 255. Each header becomes one NUL.
+        marked = bytearray(data[:end])
+        np.ndarray(end - 7, "<u8", marked, strides=(1,))[starts] = 2**64 - 256
+        joined = marked.translate(None, b"\xff")
+        try:
+            texts: list[Any] = joined.decode().split("\0")[1:]
+        except UnicodeDecodeError:
+            return super().strings(most)
+        if len(texts) != len(starts) or len(joined) != end - 7 * len(starts):
+            return super().strings(most)
+        for position in np.flatnonzero(lengths < 0).tolist():
+            texts[position] = None
+        self.file.read(end)
+        return texts, True
+
+    def _leading_strings(self, data: NDArray[np.uint8], most: int) -> tuple[Any, Any]:
+        """The start and length of each string in UTF-8 that follows another from the first byte."""
+        words = np.ndarray(max(len(data) - 3, 0), f"{self._byte_order}i4", data, strides=(1,))
+        starts = np.flatnonzero(data[3 if self._byte_order == ">" else 0 :] == STRING)
+        starts = starts[starts + 8 <= len(data)]
+        flags, lengths = words[starts].astype(np.int32), words[starts + 4].astype(np.int64)
+        is_utf8 = (flags == STRING | ASCII) | (flags == STRING | UTF8)
+        is_utf8 |= (flags == STRING) & ((lengths == -1) | (self.encoding == "utf-8"))
+        is_header = is_utf8 & (lengths >= -1) & (starts + 8 + lengths <= len(data))
+        starts, lengths = starts[is_header][:most], lengths[is_header][:most]
+        ends = starts + 8 + np.maximum(lengths, 0)
+        count = np.argmin(np.r_[starts == np.r_[0, ends][:-1], False])
+        return starts[:count], lengths[:count]
 
 
-class _TextParser(StreamParser, ParserASCII):
-    def __init__(self, file: io.BufferedReader) -> None:
-        super().__init__(io.TextIOWrapper(file, encoding="ascii"))
-
-    def _readline(self) -> str:
-        line: str = self.file.readline(_LONGEST_LINE)
-        if not line.endswith("\n"):
+class _AsciiStream(Stream):
+    def _line(self) -> bytes:
+        line = self.file.readline(_LONGEST_LINE)
+        if not line.endswith(b"\n"):
             raise EOFError
-        return line[:-1]
+        return line.rstrip(b"\r\n")
 
-    def _read_int(self) -> int:
-        return int(self._readline())
+    def integer(self) -> int:
+        line = self._line()
+        return NA_INTEGER if line == b"NA" else int(line)
 
-    def _parse_array_values(self, dtype: DTypeLike, length: int) -> NDArray[Any]:
+    def _double(self) -> float:
+        line = self._line().decode("ascii")
+        if line == "NA":
+            return NA_DOUBLE
+        return float.fromhex(line) if "x" in line else float(line)
+
+    def characters(self, length: int) -> bytes:
+        # The escapes are those of C, of which Python lacks only \?.
+        escaped = re.sub(rb"\\(\?)|(\\.)", rb"\1\2", self._line())
+        data = codecs.decode(escaped, "unicode_escape").encode("latin-1")
+        if len(data) != length:
+            raise ValueError(f"a text of {len(data)} bytes has the length {length}")
+        return data
+
+    def numbers(self, dtype: DTypeLike, length: int) -> NDArray[Any]:
         if dtype is np.complex128:
-            return self._parse_array_values(np.float64, 2 * length).view(dtype)
-        number = map_int_na if dtype is np.int32 else _double
-        return np.fromiter((number(self._readline()) for _ in range(length)), dtype, length)
+            return self.numbers(np.float64, 2 * length).view(dtype)
+        read = {np.int32: self.integer, np.float64: self._double}.get(dtype, self._byte)  # type: ignore[arg-type]
+        return np.fromiter((read() for _ in range(length)), dtype, length)
 
-    def _skip_raw(self, length: int) -> None:
-        for _ in range(length):
-            self._readline()
-
-
-def _double(line: str) -> float:
-    return float.fromhex(line) if "x" in line else map_float_na(line)
+    def _byte(self) -> int:
+        return int(self._line(), 16)

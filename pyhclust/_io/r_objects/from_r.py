@@ -2,119 +2,100 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from rdata.parser import RObject
 
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels, as_labels
 from pyhclust._inputs.tables import as_vector
-from pyhclust._io.r_objects.nodes import Unpacker, Vector
-from pyhclust._io.r_objects.origin import remember
+from pyhclust._io.r_objects.dendrogram import tree_of_dendrogram
+from pyhclust._io.r_objects.nodes import NA_INTEGER, NULL, Node
+from pyhclust._io.r_objects.origin import ClassedList, remember
+from pyhclust._io.r_objects.vectors import PLAIN_CLASSES, stored_values, values_of
+from pyhclust._partition.kmeans.result import KMeans
 from pyhclust._tree.tree import Hclust
 
 MAX_NESTING = 100
-# Classes that do not change what the values mean.
-_PLAIN = {"AsIs", "array", "haven_labelled", "labelled", "list", "matrix", "table", "ts"}
-_CONVERTED = {"dim", "dimnames", "names", "row.names"}
+_SHAPE = ("dim", "dimnames", "names", "row.names")
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Stands for a part that has no form in Python."""
+
+    reason: str
 
 
 class Converter:
-    """Converts the objects of one file. `left_out` names each part that had to be left out."""
+    """Converts nodes. A part that is left out is `None`, and `left_out` names it.
 
-    def __init__(self, unpacker: Unpacker) -> None:
-        self._unpacker = unpacker
-        self._nesting = 0
+    With `marks_left_out`, it is a `LeftOut` instead.
+    """
+
+    def __init__(self, *, marks_left_out: bool = False) -> None:
+        self._nesting, self._marks_left_out = 0, marks_left_out
         self.left_out: list[str] = []
 
-    def convert(self, node: RObject | None, place: str = "") -> Any:
-        if node is None:
+    def leave_out(self, place: str, error: ValueError) -> LeftOut | None:
+        if self._marks_left_out:
+            return LeftOut(str(error))
+        self.left_out.append(f"{place} ({error})")
+        return None
+
+    def convert(self, node: Node, place: str = "") -> Any:
+        if node.type == "NULL":
             return None
         if self._nesting == MAX_NESTING:
             raise RecursionError
         self._nesting += 1
         try:
-            vector = self._unpacker.vector(node)
-            value = self._by_class(vector, place)
-            self._keep_the_rest(value, vector)
-            return value
+            return self._by_class(node, place)
         finally:
             self._nesting -= 1
 
-    def _keep_the_rest(self, value: Any, vector: Vector) -> None:
-        if isinstance(value, Hclust | Dist):
-            remember(value, self._unpacker.in_full(vector))
-        elif isinstance(value, np.ndarray | pd.Series | pd.DataFrame):
-            rest = {key: node for key, node in vector.attributes.items() if key not in _CONVERTED}
-            classes = set(self._texts(vector, "class"))
-            if classes == {"data.frame"}:
-                del rest["class"]
-            elif classes and _PLAIN.isdisjoint(classes):
-                return  # Such as data.table, whose sort key an edit here could make false.
-            if rest:
-                remember(value, self._unpacker.in_full(Vector(None, rest)))
-
-    def _by_class(self, vector: Vector, place: str) -> Any:
-        classes = self._texts(vector, "class")
-        makers: dict[str, Callable[[Vector], Any]] = {
+    def _by_class(self, node: Node, place: str) -> Any:
+        classes = node.attribute("class")
+        makers: dict[str, Callable[[Node], Any]] = {
             "hclust": self._hclust,
+            "twins": self._twins,
+            "dendrogram": tree_of_dendrogram,
             "dist": self._dist,
+            "dissimilarity": self._dist,
+            "kmeans": self._kmeans,
             "data.frame": self._data_frame,
         }
         for name in classes:
             if name in makers:
-                return makers[name](vector)
-        values = vector.values
-        if "factor" in classes:
-            codes = np.ma.filled(values, 0) - 1
-            levels = pd.Index(self._texts(vector, "levels"))
-            values = pd.Categorical.from_codes(codes, levels, ordered="ordered" in classes)
-        elif "Date" in classes:
-            values = _times(values, 86_400).array
-        elif "POSIXct" in classes:
-            zone = "".join(self._texts(vector, "tzone")[:1]) or "UTC"
-            values = _times(values, 1).tz_localize("UTC").tz_convert(zone).array
-        elif classes and _PLAIN.isdisjoint(classes):
-            advice = "as.hclust" if {"dendrogram", "twins"} & {*classes} else "unclass"
-            raise ValueError(
-                f"the class {classes[0]!r} has no form in Python; apply {advice}() in R first"
-            )
-        elif isinstance(values, list):
-            return self._list(vector, place)
-        return self._shaped(values, vector)
+                return makers[name](node)
+        if node.type == "list":
+            return self._list(node, place)
+        value = self._shaped(values_of(node), node)
+        if not classes or not PLAIN_CLASSES.isdisjoint(classes):
+            _keep_attributes(value, node)
+        return value
 
-    def _attribute(self, vector: Vector, name: str) -> Any:
-        node = vector.attributes.get(name)
-        return None if node is None else self._unpacker.vector(node).values
-
-    def _texts(self, vector: Vector, name: str) -> list[Any]:
-        values = self._attribute(vector, name)
-        return [] if values is None else values.tolist()
-
-    def _shaped(self, values: Any, vector: Vector) -> Any:
+    def _shaped(self, values: Any, node: Node) -> Any:
         """An array or, if R has names for it, a Series or DataFrame."""
-        if shape := self._texts(vector, "dim"):
+        if shape := node.attribute("dim"):
             values = np.asanyarray(values).reshape(shape, order="F")
-        if "dimnames" not in vector.attributes:
-            names = self._attribute(vector, "names")
-            return values if names is None else pd.Series(_column(values), pd.Index(names))
-        if len(shape) > 2:
-            raise ValueError(
-                f"an array with names in {len(shape)} dimensions has no form in pandas"
-            )
-        dimnames = self._unpacker.vector(vector.attributes["dimnames"])
-        titles = self._texts(dimnames, "names") or [None] * len(shape)
+        if "dimnames" not in node.attributes:
+            names = self._labels(node.attributes.get("names", NULL))
+            return values if names is None else pd.Series(_column(values), names, copy=False)
+        dimnames = node.attributes["dimnames"]
+        titles = dimnames.attribute("names") or [None] * len(shape)
         axes = [
-            pd.RangeIndex(length, name=title) if labels is None else pd.Index(labels, name=title)
+            pd.RangeIndex(length, name=title) if labels is None else labels.rename(title)
             for length, labels, title in zip(
                 shape, map(self._labels, dimnames.values), titles, strict=True
             )
         ]
-        if len(axes) == 1:
-            series = pd.Series(_column(values), axes[0])
+        if len(axes) != 2:
+            index = axes[0] if len(axes) == 1 else pd.MultiIndex.from_product(axes)
+            series = pd.Series(_column(values.ravel()), index)
             series.attrs["r_class"] = "array"
             return series
         if np.ma.isMaskedArray(values):
@@ -124,88 +105,142 @@ class Converter:
         frame.attrs["r_class"] = "matrix"
         return frame
 
-    def _list(self, vector: Vector, place: str) -> Any:
-        names = self._texts(vector, "names")
+    def _list(self, node: Node, place: str) -> Any:
+        names, is_classed = node.attribute("names"), "class" in node.attributes
         items: list[Any] = []
-        for position, node in enumerate(vector.values):
+        for position, item in enumerate(node.values):
             inner = f"{place}${names[position]}" if names else f"{place}[[{position + 1}]]"
             try:
-                items.append(self.convert(node, inner))
+                is_its_call = is_classed and item.type == "call or formula"
+                items.append(None if is_its_call else self.convert(item, inner))
             except ValueError as error:
-                self.left_out.append(f"{inner} ({error})")
-                items.append(None)
-        if "dim" not in vector.attributes:
-            if "names" not in vector.attributes:
+                items.append(self.leave_out(inner, error))
+        if "dim" not in node.attributes:
+            if "names" not in node.attributes:
                 return items
             if len(set(names)) == len(items):
-                return dict(zip(names, items, strict=True))
-        return self._shaped(_cells(items), vector)
+                named = dict(zip(names, items, strict=True))
+                return _keep_attributes(ClassedList(named), node) if is_classed else named
+        return _keep_attributes(self._shaped(_cells(items), node), node)
 
-    def _data_frame(self, vector: Vector) -> pd.DataFrame:
-        names, rows = self._texts(vector, "names"), self._row_names(vector)
+    def _data_frame(self, node: Node) -> pd.DataFrame:
+        names, rows = node.attribute("names"), _row_names(node)
         columns = []
-        for name, node in zip(names, vector.values, strict=True):
+        for name, column in zip(names, node.values, strict=True):
             try:
-                columns.append(_as_column(self.convert(node, f"${name}"), len(rows)))
+                columns.append(_as_column(self.convert(column, f"${name}"), len(rows)))
             except ValueError as error:
                 raise ValueError(f"column {name!r}: {error}") from error
         frame = _frame(columns, rows, pd.Index(names))
-        if "tbl_df" in self._texts(vector, "class"):
+        classes = node.attribute("class")
+        if "tbl_df" in classes:
             frame.attrs["r_class"] = "tibble"
+        elif classes == ["data.frame"]:  # Not data.table, whose sort key an edit could make false.
+            _keep_attributes(frame, node.without("class"))
         return frame
 
-    def _row_names(self, vector: Vector) -> "pd.Index[Any]":
-        names = self._attribute(vector, "row.names")
-        if names is None or len(names) == 0:
-            return pd.RangeIndex(0)
-        if np.ma.isMaskedArray(names):  # 1 to n, as NA and n; a negative n means automatic.
-            count = int(names[1])
-            return pd.RangeIndex(-count) if count <= 0 else pd.RangeIndex(1, count + 1)
-        rows: pd.Index[Any] = pd.Index(names)
-        return rows.astype(np.int64) if rows.dtype.kind == "i" else rows
-
-    def _hclust(self, vector: Vector) -> Hclust:
-        parts = dict(zip(self._texts(vector, "names"), vector.values, strict=True))
-        for name in ("merge", "height", "order"):
-            if name not in parts:
-                raise ValueError(f"the hclust object has no {name}")
-        return Hclust(
+    def _hclust(self, node: Node) -> Hclust:
+        parts = _parts(node, "merge", "height", "order")
+        tree = Hclust(
             self.convert(parts["merge"]),
             self.convert(parts["height"]),
             self.convert(parts["order"]),
-            self._labels(parts.get("labels")),
-            self._word(parts.get("method")),
-            self._word(parts.get("dist.method")),
+            self._labels(parts.get("labels", NULL)),
+            _word(parts.get("method", NULL)),
+            _word(parts.get("dist.method", NULL)),
+        )
+        remember(tree, node)
+        return tree
+
+    def _twins(self, node: Node) -> Hclust:
+        """The result of agnes or diana, whose heights and labels go from leaf to leaf."""
+        parts = _parts(node, "merge", "height", "order")
+        order, labels = self.convert(parts["order"]), self._labels(parts.get("order.lab", NULL))
+        return Hclust(
+            self.convert(parts["merge"]),
+            np.sort(self.convert(parts["height"])),
+            order,
+            None if labels is None else labels[np.argsort(order)],
+            _word(parts.get("method", NULL)),
+            _word(parts.get("diss", NULL).attributes.get("Metric", NULL)),
         )
 
-    def _dist(self, vector: Vector) -> Dist:
-        values, size = as_vector(vector.values, "the dist object"), self._texts(vector, "Size")
+    def _dist(self, node: Node) -> Dist:
+        values, size = as_vector(stored_values(node), "the dist object"), node.attribute("Size")
         n = (1 + math.isqrt(1 + 8 * len(values))) // 2 if size != [0] else 0
         if size != [n] or pair_count(n) != len(values):
             raise ValueError(f"the dist object has {len(values):,} values, but its Size is {size}")
-        p = self._texts(vector, "p")
-        return Dist(
+        p = node.attribute("p")
+        d = Dist(
             values,
             n,
-            as_labels(self._labels(vector.attributes.get("Labels")), n),
-            self._word(vector.attributes.get("method")),
-            diag=any(self._texts(vector, "Diag")),
-            upper=any(self._texts(vector, "Upper")),
+            as_labels(self._labels(node.attributes.get("Labels", NULL)), n),
+            _word(node.attributes.get("method", NULL)),
+            diag=any(node.attribute("Diag")),
+            upper=any(node.attribute("Upper")),
             p=float(p[0]) if p else None,
         )
+        remember(d, node)
+        return d
 
-    def _labels(self, node: RObject | None) -> Labels:
+    def _kmeans(self, node: Node) -> KMeans:
+        """With the types that our own `kmeans` gives."""
+        names = ("cluster", "centers", "totss", "withinss", "tot.withinss", "betweenss", "size")
+        parts = _parts(node, *names, "iter")
+        cluster, centers, totss, withinss, within, between, size = (
+            self.convert(parts[name]) for name in names
+        )
+        if isinstance(centers, pd.DataFrame):
+            columns = centers.columns
+            centers = centers.to_numpy()
+            if isinstance(cluster, pd.Series) or not isinstance(columns, pd.RangeIndex):
+                centers = pd.DataFrame(centers, pd.RangeIndex(1, len(centers) + 1), columns)
+        fault = self.convert(parts.get("ifault", NULL))
+        return KMeans(
+            cluster.astype(np.int64),
+            centers,
+            float(totss[0]),
+            withinss,
+            float(within[0]),
+            float(between[0]),
+            size.astype(np.int64),
+            int(parts["iter"].values[0]),
+            None if fault is None else int(fault[0]),
+        )
+
+    def _labels(self, node: Node) -> Labels:
         labels = self.convert(node)
         return None if labels is None else pd.Index(_as_column(labels, len(labels)))
 
-    def _word(self, node: RObject | None) -> str | None:
-        words = None if node is None else self._unpacker.vector(node).values
-        return next((word for word in np.ravel(words) if isinstance(word, str)), None)  # type: ignore[arg-type]
+
+def _keep_attributes(value: Any, node: Node) -> Any:
+    if rest := node.without(*_SHAPE).attributes:
+        remember(value, Node(node.type, None, rest))
+    return value
 
 
-def _times(counts: Any, seconds_each: int) -> pd.DatetimeIndex:
-    microseconds = np.rint(as_vector(counts, "the dates") * seconds_each * 1e6)
-    return pd.DatetimeIndex(microseconds.astype("datetime64[us]"))
+def _parts(node: Node, *needed: str) -> dict[str, Node]:
+    parts = node.parts()
+    for name in needed:
+        if name not in parts:
+            raise ValueError(f"the {node.attribute('class')[0]} object has no {name}")
+    return parts
+
+
+def _word(node: Node) -> str | None:
+    return next(iter(node.values), None) if node.type == "character" else None
+
+
+def _row_names(frame: Node) -> "pd.Index[Any]":
+    names = frame.attributes.get("row.names", NULL)
+    if names.type == "NULL" or len(names.values) == 0:
+        return pd.RangeIndex(0)
+    if names.type != "integer":
+        return pd.Index(stored_values(names))  # type: ignore[no-any-return]
+    if names.values[0] == NA_INTEGER:  # 1 to n, as NA and n; a negative n means automatic.
+        count = int(names.values[1])
+        return pd.RangeIndex(-count) if count <= 0 else pd.RangeIndex(1, count + 1)
+    return pd.Index(names.values.astype(np.int64))  # type: ignore[no-any-return]
 
 
 def _cells(items: list[Any]) -> Any:

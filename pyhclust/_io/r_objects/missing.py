@@ -12,20 +12,23 @@ _NA = 0x7FF0_0000_0000_07A2
 _LOW_WORD = 0xFFFF_FFFF
 _PLAIN_NAN = 0x7FF8_0000_0000_0000
 _MARKED_NAN = _PLAIN_NAN + 1
+NA_DOUBLE = float(np.int64(_NA | _PLAIN_NAN).view(np.float64))
 
 
 def is_na(values: Floats) -> Bools:
-    """Which of Python's values are R's `NA`, as opposed to a number or R's `NaN`."""
-    result: Bools = np.isnan(values) & (values.view(np.int64) != _MARKED_NAN)
+    """Which of R's values are `NA`, as opposed to a number or `NaN`."""
+    result: Bools = np.isnan(values) & (values.view(np.int64) & _LOW_WORD == _NA & _LOW_WORD)
     return result
 
 
 def missing_from_r(values: Floats) -> Floats:
-    """Change `values` in place. R's own `NA` would make NumPy warn at every operation."""
-    missing, bits = np.isnan(values), values.view(np.int64)
-    was_na = bits[missing] & _LOW_WORD == _NA & _LOW_WORD
-    bits[missing] = np.where(was_na, _PLAIN_NAN, _MARKED_NAN)
-    return values
+    """`values`, or a copy if any is missing. R's own `NA` would make NumPy warn at every step."""
+    missing = np.isnan(values)
+    if not missing.any():
+        return values
+    bits = values.view(np.int64).copy()
+    bits[missing] = np.where(is_na(values[missing]), _PLAIN_NAN, _MARKED_NAN)
+    return bits.view(np.float64)
 
 
 def missing_to_r(values: Floats) -> Floats:
@@ -34,5 +37,5 @@ def missing_to_r(values: Floats) -> Floats:
     if not missing.any():
         return values
     bits = values.view(np.int64).copy()
-    bits[missing] = np.where(is_na(values[missing]), _NA, _PLAIN_NAN)
+    bits[missing] = np.where(bits[missing] == _MARKED_NAN, _PLAIN_NAN, _NA)
     return bits.view(np.float64)

@@ -7,25 +7,30 @@ very object that was read, not to a copy or to anything computed from it.
 import weakref
 from typing import Any
 
-from pyhclust._io.r_objects.nodes import Vector
+from pyhclust._io.r_objects.nodes import NULL, Node
 
-_origins: dict[int, tuple[object, Vector]] = {}
+_origins: dict[int, tuple[object, Node]] = {}
 
 
-def remember(value: Any, origin: Vector) -> None:
-    """`origin` is unpacked in full. It has no values if those of `value` can change."""
+class ClassedList(dict[str, Any]):
+    """A list that has a class in R. Unlike a plain dict, it can have an origin."""
+
+
+def remember(value: Any, origin: Node) -> None:
+    """`origin` has no values if those of `value` can change."""
     _origins[id(value)] = (_form(value), origin)
-    weakref.finalize(value, _origins.pop, id(value))
+    weakref.finalize(value, _origins.pop, id(value), None)
 
 
-def origin_of(value: Any) -> Vector:
+def origin_of(value: Any) -> Node:
     """Nothing, unless `value` was read from R and still has its shape and types."""
     if id(value) in _origins:
         form, origin = _origins[id(value)]
         if form == _form(value):
             return origin
-    return Vector(None, {})
+    return NULL
 
 
 def _form(value: Any) -> object:
-    return getattr(value, "shape", None), str(getattr(value, "dtypes", None))
+    dtypes = getattr(value, "dtypes", None)
+    return getattr(value, "shape", None), dtypes.tolist() if hasattr(dtypes, "tolist") else dtypes  # type: ignore[union-attr]

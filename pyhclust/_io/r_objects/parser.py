@@ -1,22 +1,28 @@
-"""From the bytes of an R file to rdata's tree of `RObject`s.
+"""From the bytes of an R file to nodes, after "Serialization Formats" in the manual R Internals.
 
-This extends rdata's parser so that one object cannot spoil a file. It streams, checks each length
-before it allocates, keeps its own stack, and steps over what rdata stops at. It changes
-two values: that of a pairlist is a list of (tag, item), and that of text is `decoded`.
+One object cannot spoil a file. The parser streams, checks each length before it allocates, keeps
+its own stack, and steps over code and environments.
 """
 
-from abc import abstractmethod
+import codecs
 from collections.abc import Generator
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
-from rdata.parser import CharFlags, RData, RObject
-from rdata.parser import RObjectType as Type
-from rdata.parser._parser import Parser, parse_r_object_info
 
-from pyhclust._io.r_objects.missing import missing_from_r
+from pyhclust._io.r_objects.compact import expanded
+from pyhclust._io.r_objects.formats import Stream
+from pyhclust._io.r_objects.nodes import (
+    DTYPES,
+    HAS_ATTRIBUTES,
+    HAS_TAG,
+    NULL,
+    PAIRLIST,
+    STRING,
+    SYMBOL,
+    TYPE_CODES,
+    Node,
+)
 from pyhclust._runtime import memory
 
 MAX_OBJECTS = 2_000_000
@@ -24,153 +30,211 @@ MAX_DEPTH = 100_000
 _BYTES_PER_OBJECT = 400
 _BYTES_PER_STRING = 200
 
-_STRING = Type.CHAR.value
-_UTF8, _LATIN1 = (CharFlags.ASCII | CharFlags.UTF8).value << 12, CharFlags.LATIN1.value << 12
-_PAIRLISTS = {kind.value for kind in (Type.LIST, Type.LANG, Type.CLO, Type.PROM, Type.DOT)}
-_CODE_WITH_ATTRIBUTES = {Type.ATTRLANG.value, Type.ATTRLIST.value}
-_CODE_CELLS = {Type.LANG.value, Type.LIST.value, *_CODE_WITH_ATTRIBUTES}
-# rdata lacks these types, but knows one that is stored the same way: the base namespace and the
-# unbound value have no content, and an attached package is stored as a namespace is.
-_STORED_LIKE = {250: Type.BASEENV, 252: Type.MISSINGARG, 248: Type.NAMESPACE}
-
-_info = lru_cache(parse_r_object_info)
+_TYPES = {code: name for name, code in TYPE_CODES.items()}
+_CLOSURE, _ENVIRONMENT, _PROMISE, _CALL, _SPECIAL, _BUILTIN = range(3, 9)
+_DOTS, _EXPRESSION, _BYTECODE, _POINTER, _WEAK_REFERENCE, _RAW, _S4 = 17, *range(20, 26)
+_COMPACT, _LIST_WITH_ATTRIBUTES, _CALL_WITH_ATTRIBUTES = 238, 239, 240
+_SHARED_CELL_USE, _SHARED_CELL, _REFERENCE = 243, 244, 255
+_NAMED_ENVIRONMENTS = {248, 249}  # An attached package, and a namespace.
+_WITHOUT_CONTENT = {241, 242, 250, 251, 252, 253}  # Such as the global environment.
+_PAIRLISTS = {PAIRLIST, _CALL, _CLOSURE, _PROMISE, _DOTS}
+_CODE_WITH_ATTRIBUTES = {_LIST_WITH_ATTRIBUTES, _CALL_WITH_ATTRIBUTES}
+_CODE_CELLS = {_CALL, PAIRLIST, *_CODE_WITH_ATTRIBUTES}
+_DESCRIPTIONS = {
+    **dict.fromkeys((_CLOSURE, _SPECIAL, _BUILTIN), "function"),
+    **dict.fromkeys((_ENVIRONMENT, *_NAMED_ENVIRONMENTS, *_WITHOUT_CONTENT), "environment"),
+    **dict.fromkeys((_CALL, _EXPRESSION, _PROMISE, _BYTECODE), "call or formula"),
+    **dict.fromkeys((PAIRLIST, _DOTS), "pairlist"),
+    **dict.fromkeys((_POINTER, _WEAK_REFERENCE), "pointer"),
+    _RAW: "raw vector",
+    _S4: "S4 object",
+}
 
 # Yields the flags of each object that it contains, and is sent that object.
-_Reading = Generator[int, RObject, RObject]
+_Reading = Generator[int, Node, Node]
 
 
-def decoded(flags: int, data: bytes) -> str | bytes:
-    """Text, or the same bytes if R has not marked their encoding or they are not valid in it."""
-    if flags & 0xFF != _STRING:
-        raise ValueError("a character vector holds something other than text")
-    try:
-        if flags & _UTF8:
-            return data.decode()
-        return data.decode("cp1252") if flags & _LATIN1 else data  # R's Latin-1 is Windows-1252.
-    except UnicodeDecodeError:
-        return data
+def parse(stream: Stream, encoding: str | None = None) -> Node:
+    """The one object in a stream. That of a workspace is a pairlist: see `tagged`."""
+    version, _, _ = stream.integer(), stream.integer(), stream.integer()
+    if version not in (2, 3):
+        raise ValueError(f"its format has the version {version}, and not 2 or 3")
+    native = stream.characters(min(stream.integer(), 100)).decode() if version == 3 else "utf-8"
+    name = codecs.lookup(encoding or native).name
+    # R in the C locale passes text through, and today that text is UTF-8.
+    stream.encoding = "utf-8" if name == "ascii" else name
+    node = _Parser(stream).read()
+    if stream.file.read(1):  # Reading to the end also verifies the checksum.
+        raise ValueError("there is more data after the end")
+    return node
 
 
-class StreamParser(Parser):
-    """The structure of a file, whichever way its numbers are written."""
+def tagged(pairlist: Node) -> dict[str, Node]:
+    """The attributes of an object, or the variables of a workspace."""
+    if pairlist.type not in ("pairlist", "NULL"):
+        raise ValueError(f"a {pairlist.type} stands where names and values should")
+    return {tag.values: item for tag, item in pairlist.values or ()}
 
-    file: Any
 
-    def __init__(self, file: Any) -> None:
-        # Expanded on conversion instead, where an unknown kind costs only its own object.
-        Parser.__init__(self, expand_altrep=False)
-        self.file = file
-        self._references: list[RObject] = []
-        self._unread: int | None = None
-        self._objects, self._claimed, self._available = 0, 0, memory.available()
+class _Parser:
+    def __init__(self, stream: Stream) -> None:
+        self._stream, self._integer = stream, stream.integer
+        self._references: list[Node] = []
+        self._objects, self._claimed, self._granted = 0, 0, 0.0
 
-    def parse_file(self) -> RData:
-        parsed = self.parse_all()
-        if self.file.read(1):  # Reading to the end also verifies the checksum.
-            raise ValueError("there is more data after the end")
-        return parsed
-
-    def parse_int(self) -> int:
-        unread, self._unread = self._unread, None
-        return self._read_int() if unread is None else unread
-
-    def parse_R_object(self, *_: Any, **__: Any) -> RObject:
-        stack = [self._read(self.parse_int())]
+    def read(self) -> Node:
+        stack = [self._object(self._integer())]
         finished: Any = None
         while stack:
             try:
-                stack.append(self._read(stack[-1].send(finished)))
-                finished = None
+                flags = stack[-1].send(finished)
             except StopIteration as stop:
                 stack.pop()
                 finished = stop.value
-            if len(stack) > MAX_DEPTH:
-                raise RecursionError
-        result: RObject = finished
+                continue
+            finished = self._plain(flags)
+            if finished is None:
+                stack.append(self._object(flags))
+                if len(stack) > MAX_DEPTH:
+                    raise RecursionError
+        result: Node = finished
         return result
 
-    def _read(self, flags: int) -> _Reading:
-        if flags & 0xFF in _STORED_LIKE:
-            flags = _STORED_LIKE[flags & 0xFF].value
-        node = RObject(_info(flags), None, None)
-        match node.info.type:
-            case Type.NILVALUE:
-                pass
-            case _ if flags & 0xFF in _PAIRLISTS:
-                return (yield from self._read_pairlist(node, flags))
-            case Type.VEC | Type.EXPR:
-                node.value = []
-                for _ in range(self._add_objects(self._read_length(0))):
-                    node.value.append((yield self.parse_int()))
-            case Type.STR:
-                node.value = self._read_strings(self._read_length(_BYTES_PER_STRING))
-            case Type.CHAR:
-                node.value = self._read_string(flags)
-            case Type.RAW:
-                self._skip_raw(self._read_length(1))
-            case Type.BCODE:
-                yield from self._skip_bytecode()
-            case Type.ENV:
-                self._references.append(node)
-                self.parse_int()  # Whether it is locked.
-                for _ in ("parent", "variables", "hash table", "attributes"):
-                    yield self.parse_int()
-                return node
-            case Type.WEAKREF:
-                self._references.append(node)
-            case kind if node.info.tag:
-                raise ValueError(f"an object of type {kind.name} has a tag")
-            case _:
-                self._unread = flags
-                return Parser.parse_R_object(self, self._references)
-        if node.info.attributes:
-            node.attributes = yield self.parse_int()
-        return node
+    def _plain(self, flags: int) -> Node | None:
+        """The object, if it contains no others."""
+        code = flags & 0xFF
+        if code == _REFERENCE:
+            return self._references[(flags >> 8 or self._integer()) - 1]
+        if flags & (HAS_ATTRIBUTES | HAS_TAG):
+            return None
+        kind = _TYPES.get(code)
+        if kind == "NULL":
+            return NULL
+        return None if kind is None or kind == "list" else Node(*self._vector(kind), {})
 
-    def _read_pairlist(self, node: RObject, flags: int) -> _Reading:
-        node.value = []
+    def _object(self, flags: int) -> _Reading:
+        code = flags & 0xFF
+        if (node := self._plain(flags)) is not None:
+            return node
+        if code in _PAIRLISTS:
+            return (yield from self._pairlist(flags))
+        if flags & HAS_TAG:
+            raise ValueError(f"an object of type {code} has a tag")
+        if code == SYMBOL:
+            name = self._stream.string(self._integer())
+            text = name.decode(errors="replace") if isinstance(name, bytes) else name
+            self._references.append(Node("name", text, {}))
+            return self._references[-1]
+        if code == _COMPACT:
+            return (yield from self._compact())
+        if code == TYPE_CODES["list"]:
+            kind, values = "list", (yield from self._items())
+        elif code in _TYPES:
+            kind, values = self._vector(_TYPES[code])
+        else:
+            kind, values = _DESCRIPTIONS.get(code, "string"), None
+            yield from self._skip(flags, Node(kind, None, {}))
+        has_attributes = flags & HAS_ATTRIBUTES and code != _ENVIRONMENT
+        return Node(kind, values, tagged((yield self._integer())) if has_attributes else {})
+
+    def _vector(self, kind: str) -> tuple[str, Any]:
+        if kind == "character":
+            return self._strings(self._length(_BYTES_PER_STRING))
+        dtype = DTYPES[kind]
+        return kind, self._stream.numbers(dtype, self._length(np.dtype(dtype).itemsize))
+
+    def _strings(self, count: int) -> tuple[str, Any]:
+        values, filled, invalid = np.empty(count, object), 0, None
+        while filled < count:
+            texts, are_valid = self._stream.strings(count - filled)
+            if not are_valid:
+                self._claim(sum(len(text) for text in texts if text))
+                invalid = invalid or next((text for text in texts if type(text) is bytes), None)
+            values[filled : filled + len(texts)] = np.fromiter(texts, object, len(texts))
+            filled += len(texts)
+        if invalid is None:
+            return "character", values
+        return "unreadable", (
+            f"the text {invalid[:40]!r} is not {self._stream.encoding}. Name its encoding, as in "
+            'encoding="cp1252"'
+        )
+
+    def _items(self) -> Generator[int, Node, list[Node]]:
+        items = []
+        for _ in range(self._add_objects(self._length(0))):
+            items.append((yield self._integer()))
+        return items
+
+    def _pairlist(self, flags: int) -> _Reading:
+        kind, cells = _DESCRIPTIONS[flags & 0xFF], []
         while flags & 0xFF in _PAIRLISTS:
             self._add_objects(1)
-            cell = _info(flags)
-            if cell.attributes:
-                yield self.parse_int()
-            tag = (yield self.parse_int()) if cell.tag else None
-            node.value.append((tag, (yield self.parse_int())))
-            flags = self.parse_int()
-        if flags != Type.NILVALUE.value:
-            node.value.append((None, (yield flags)))
-        return node
+            if flags & HAS_ATTRIBUTES:
+                yield self._integer()
+            tag = (yield self._integer()) if flags & HAS_TAG else NULL
+            cells.append((tag, (yield self._integer())))
+            flags = self._integer()
+        if flags != TYPE_CODES["NULL"]:
+            cells.append((NULL, (yield flags)))
+        return Node(kind, cells if kind == "pairlist" else None, {})
 
-    def _skip_bytecode(self) -> Generator[int, RObject, None]:
-        self.parse_int()  # The number of shared cells.
-        kind, waiting = Type.BCODE.value, 0
+    def _compact(self) -> _Reading:
+        about, state = (yield self._integer()), (yield self._integer())
+        attributes = tagged((yield self._integer()))
+        try:
+            return Node(*expanded(about.values[0][1].values, state), attributes)
+        except MemoryError as error:
+            return Node("unreadable", f"it is damaged or too large: {error}", {})
+
+    def _skip(self, flags: int, stand_in: Node) -> Generator[int, Node, Any]:
+        code = flags & 0xFF
+        if code in (_ENVIRONMENT, _POINTER, _WEAK_REFERENCE, *_NAMED_ENVIRONMENTS):
+            self._references.append(stand_in)
+        if code == _ENVIRONMENT:
+            self._integer()  # Whether it is locked.
+            for _ in ("parent", "variables", "hash table", "attributes"):
+                yield self._integer()
+        elif code == _POINTER:
+            for _ in ("protected", "tag"):
+                yield self._integer()
+        elif code in _NAMED_ENVIRONMENTS:
+            self._integer()
+            self._vector("character")
+        elif code in (_SPECIAL, _BUILTIN, STRING):
+            self._stream.string(STRING)
+        elif code == _RAW:
+            self._stream.numbers(np.uint8, self._length(1))
+        elif code == _EXPRESSION:
+            yield from self._items()
+        elif code == _BYTECODE:
+            yield from self._skip_bytecode()
+        elif code not in _DESCRIPTIONS:
+            raise ValueError(f"an object has the unknown type {code}")
+
+    def _skip_bytecode(self) -> Generator[int, Node, None]:
+        self._integer()  # The number of shared cells.
+        kind, waiting = _BYTECODE, 0
         while True:
-            if kind == Type.BCREPDEF.value:
-                _, kind = self.parse_int(), self.parse_int()
+            if kind == _SHARED_CELL:
+                _, kind = self._integer(), self._integer()
             if kind in _CODE_WITH_ATTRIBUTES:
-                yield self.parse_int()
-            if kind == Type.BCREPREF.value:
-                self.parse_int()
+                yield self._integer()
+            if kind == _SHARED_CELL_USE:
+                self._integer()
             else:
-                yield self.parse_int()  # The instructions, a cell's tag or a constant.
-            if kind == Type.BCODE.value:
-                waiting += self._add_objects(self._read_length(0))
+                yield self._integer()  # The instructions, a cell's tag or a constant.
+            if kind == _BYTECODE:
+                waiting += self._add_objects(self._length(0))
             elif kind in _CODE_CELLS:
                 waiting += self._add_objects(2)
             if not waiting:
                 return
-            kind, waiting = self.parse_int(), waiting - 1
+            kind, waiting = self._integer(), waiting - 1
 
-    def parse_double_array(self) -> NDArray[np.float64]:
-        return missing_from_r(super().parse_double_array())
-
-    def _parse_array(self, dtype: DTypeLike) -> NDArray[Any]:
-        return self._parse_array_values(dtype, self._read_length(np.dtype(dtype).itemsize))
-
-    def _read_length(self, item_size: int) -> int:
-        length = self.parse_int()
+    def _length(self, item_size: int) -> int:
+        length = self._integer()
         if length == -1:  # A long vector.
-            length = (self.parse_int() << 32) + self.parse_int() % 2**32
+            length = (self._integer() << 32) + self._integer() % 2**32
         if length < 0:
             raise ValueError(f"a vector has the length {length}")
         self._claim(length * item_size)
@@ -185,20 +249,7 @@ class StreamParser(Parser):
 
     def _claim(self, size: int) -> None:
         self._claimed += size
-        if self._claimed > self._available:
+        if self._claimed > self._granted:
             memory.require(self._claimed, "its content")
-
-    def _read_strings(self, count: int) -> list[str | bytes | None]:
-        return [self._read_string(self._read_int()) for _ in range(count)]
-
-    def _read_string(self, flags: int) -> str | bytes | None:
-        length = self._read_int()
-        if length < -1:
-            raise ValueError(f"a text has the length {length}")
-        return None if length == -1 else decoded(flags, self.parse_string(length))
-
-    @abstractmethod
-    def _read_int(self) -> int: ...
-
-    @abstractmethod
-    def _skip_raw(self, length: int) -> None: ...
+            # Asking the system takes time, so ask for the next bytes too.
+            self._granted = self._claimed * (2 if memory.fits(2 * self._claimed) else 1.01)

@@ -1,59 +1,71 @@
-"""From rdata's tree of `RObject`s to the bytes of an RDS file."""
+"""From nodes to the bytes of an RDS file."""
 
-import bz2
-import lzma
 import struct
-from collections.abc import Callable
-from contextlib import nullcontext
-from functools import partial
-from typing import Any, BinaryIO
+from collections.abc import Iterator
 
-from numpy.typing import NDArray
-from rdata.parser import CharFlags, RData, RExtraInfo, RObject, RVersions
-from rdata.parser import RObjectType as Type
-from rdata.unparser import UnparserXDR  # type: ignore[attr-defined]
-from rdata.unparser._unparser import pack_r_object_info
+from pyhclust._io.r_objects.nodes import (
+    ASCII,
+    HAS_ATTRIBUTES,
+    HAS_CLASS,
+    HAS_TAG,
+    PAIRLIST,
+    STRING,
+    SYMBOL,
+    TYPE_CODES,
+    UTF8,
+    Node,
+)
 
-from pyhclust._io.compression import gzip_writer
-
-COMPRESSORS: dict[bool | str, Callable[[BinaryIO], Any]] = {
-    False: nullcontext,
-    "gzip": gzip_writer,
-    "bzip2": partial(bz2.open, mode="wb"),
-    "xz": partial(lzma.open, mode="wb"),
-}
-
+_integer, _pair = struct.Struct(">i").pack, struct.Struct(">ii").pack
 # Version 3 adds only compact vectors and a native encoding. We need neither, and every R reads 2.
-_VERSIONS = RVersions(format=2, serialized=0x40000, minimum=0x20300)
+_HEADER = b"X\n" + _integer(2) + _pair(0x40000, 0x20300)
+_NULL = _integer(TYPE_CODES["NULL"])
+_NA_STRING = _pair(STRING, -1)
 _BLOCK = 2**17
-_string_header = struct.Struct(">ii").pack
-_ASCII, _UTF8 = (Type.CHAR.value | flag << 12 for flag in (CharFlags.ASCII, CharFlags.UTF8))
-_NA_STRING = _string_header(Type.CHAR.value, -1)
 
 
-def unparse(node: RObject, file: BinaryIO, compress: bool | str) -> None:
-    with COMPRESSORS[compress](file) as stream:
-        _Unparser(stream).unparse_r_data(RData(_VERSIONS, RExtraInfo(), node))
+def unparse(root: Node) -> Iterator[bytes]:
+    """In pieces, which need little memory and let Ctrl-C through. Code is written as NULL."""
+    waiting: list[Node | bytes] = [root, _HEADER]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, bytes):
+            yield node
+        elif _is_null(node):
+            yield _NULL
+        else:
+            attributes = {key: each for key, each in node.attributes.items() if not _is_null(each)}
+            flags = HAS_ATTRIBUTES * bool(attributes) | HAS_CLASS * ("class" in attributes)
+            yield _integer(TYPE_CODES[node.type] | flags) + _length(len(node.values))
+            if attributes:
+                waiting.append(_NULL)
+            for name, each in reversed(attributes.items()):
+                waiting += each, _pair(PAIRLIST | HAS_TAG, SYMBOL) + _string(name)
+            if node.type == "list":
+                waiting += reversed(node.values)
+            else:
+                yield from _values(node)
 
 
-class _Unparser(UnparserXDR):
-    """Writes text in bulk, and numbers in blocks, which need no copy and let Ctrl-C through."""
+def _is_null(node: Node) -> bool:
+    return node.type == "NULL" or node.type not in TYPE_CODES
 
-    def unparse_r_object(self, obj: RObject) -> None:
-        if obj.info.type is not Type.STR:
-            return super().unparse_r_object(obj)
-        self.unparse_int(pack_r_object_info(obj.info))
-        self.unparse_int(len(obj.value))
-        self.file.write(b"".join(map(_string, obj.value)))
-        return None if obj.attributes is None else self.unparse_r_object(obj.attributes)
 
-    def _unparse_array_values_raw(self, array: NDArray[Any]) -> None:
-        for start in range(0, len(array), _BLOCK):
-            super()._unparse_array_values_raw(array[start : start + _BLOCK])
+def _length(count: int) -> bytes:
+    return _integer(count) if count < 2**31 else struct.pack(">iq", -1, count)
+
+
+def _values(node: Node) -> Iterator[bytes]:
+    for start in range(0, len(node.values), _BLOCK):
+        block = node.values[start : start + _BLOCK]
+        if node.type == "character":
+            yield b"".join(map(_string, block.tolist()))
+        else:
+            yield block.astype(block.dtype.newbyteorder(">")).tobytes()
 
 
 def _string(text: str | None) -> bytes:
     if text is None:
         return _NA_STRING
     data = text.encode()
-    return _string_header(_ASCII if text.isascii() else _UTF8, len(data)) + data
+    return _pair(STRING | (ASCII if text.isascii() else UTF8), len(data)) + data

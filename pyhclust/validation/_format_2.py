@@ -1,0 +1,103 @@
+"""R's values as the JSON of a recording, laid out to be read in a diff."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pyhclust._io.r_objects.missing import NA_DOUBLE, is_na
+from pyhclust._io.r_objects.nodes import DTYPES, NA_INTEGER, NULL, Node
+from pyhclust._io.r_objects.unparser import unparse
+
+_WIDTH = 100
+# Fixed counts, so that a changed value changes one line.
+_NUMBERS_IN_LINE = {"logical": 40, "integer": 20, "double": 5, "complex": 4}
+_TEXTS_IN_LINE = 5
+_SPELLINGS = {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}
+
+
+def fingerprint(node: Node) -> str:
+    """The hash of a value's RDS file, without compression."""
+    digest = hashlib.sha256()
+    for piece in unparse(node):
+        digest.update(piece)
+    return digest.hexdigest()
+
+
+def stored(node: Node) -> Any:
+    if node.type == "NULL":
+        return None
+    data: Any
+    if node.type == "list":
+        data, names = [stored(item) for item in node.values], node.attribute("names")
+        if names and len({*names} - {None}) == len(data):
+            data, node = dict(zip(names, data, strict=True)), node.without("names")
+    elif node.type == "character":
+        data = node.values.tolist()
+    elif node.type in DTYPES:
+        data = number_lines(node.values, _NUMBERS_IN_LINE[node.type])
+    else:
+        return {node.type: node.values if isinstance(node.values, str) else None}
+    attributes = {name: stored(each) for name, each in node.attributes.items()}
+    return {node.type: data} | ({"attributes": attributes} if attributes else {})
+
+
+def restored(fields: Any) -> Node:
+    if fields is None:
+        return NULL
+    attributes = {name: restored(each) for name, each in fields.get("attributes", {}).items()}
+    ((kind, data),) = (item for item in fields.items() if item[0] != "attributes")
+    if kind == "list":
+        if isinstance(data, dict):
+            attributes = {"names": restored({"character": list(data)}), **attributes}
+        data = [restored(item) for item in (data.values() if isinstance(data, dict) else data)]
+    elif kind == "character":
+        data = np.fromiter(data, object, len(data))
+    elif kind in DTYPES:
+        data = numbers_in(data, DTYPES[kind])
+    return Node(kind, data, attributes)
+
+
+def number_lines(numbers: Any, count: int) -> list[str]:
+    """Each double has the fewest digits that give back its bits. A complex number is two."""
+    if numbers.dtype.kind == "i":
+        words, missing = list(map(str, numbers.tolist())), numbers == NA_INTEGER
+    else:
+        numbers = np.ascontiguousarray(numbers).view(np.float64)
+        words = [
+            _SPELLINGS.get(word, word.removesuffix(".0")) for word in map(repr, numbers.tolist())
+        ]
+        missing = is_na(numbers)
+    for position in np.flatnonzero(missing).tolist():
+        words[position] = "NA"
+    return [" ".join(group) for group in _groups(words, count)]
+
+
+def numbers_in(lines: list[str], dtype: Any) -> Any:
+    words = " ".join(lines).split()
+    if dtype is np.int32:
+        return np.array([NA_INTEGER if word == "NA" else int(word) for word in words], dtype)
+    return np.array([NA_DOUBLE if word == "NA" else float(word) for word in words]).view(dtype)
+
+
+def laid_out(data: Any, depth: int = 0, key: str = "") -> str:
+    """JSON in which what is short takes one line."""
+    compact = json.dumps(data, ensure_ascii=False)
+    if len(compact) + len(key) + depth <= _WIDTH or not isinstance(data, dict | list):
+        return compact
+    if isinstance(data, dict):
+        lines = [
+            f"{laid_out(name)}: {laid_out(each, depth + 1, name)}" for name, each in data.items()
+        ]
+    elif key == "character":
+        lines = [", ".join(map(laid_out, group)) for group in _groups(data, _TEXTS_IN_LINE)]
+    else:
+        lines = [laid_out(each, depth + 1) for each in data]
+    inner = ",\n".join(" " * (depth + 1) + line for line in lines)
+    return f"{compact[0]}\n{inner}\n{' ' * depth}{compact[-1]}"
+
+
+def _groups(items: list[Any], count: int) -> Iterator[list[Any]]:
+    return (items[start : start + count] for start in range(0, len(items), count))
