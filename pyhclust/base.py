@@ -13,10 +13,13 @@ import pandas as pd
 from pyhclust._arithmetic import sums
 from pyhclust._arithmetic.elementwise import as_r_computes
 from pyhclust._arithmetic.moments import column_moments
+from pyhclust._arithmetic.target import target_r
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels
 from pyhclust._inputs.tables import as_strict_table, as_table
 from pyhclust._runtime.arrays import Floats
+
+_WORTH_A_RUNNING_SUM = 1000
 
 
 def sum(x: Any, *, na_rm: bool = False) -> float:
@@ -52,7 +55,8 @@ def var(x: Any, *, na_rm: bool = False, margin: int | None = None) -> Any:
     if margin is None and not table.is_vector:
         raise ValueError("x is a table, so give margin=1 for its rows or margin=2 for its columns")
     values, labels = (table.values.T, table.rows) if margin == 1 else (table.values, table.columns)
-    variances = column_moments(values, skip_missing=na_rm).variance
+    is_one_long_column = values.shape[1] == 1 and len(values) >= _WORTH_A_RUNNING_SUM
+    variances = column_moments(values, skip_missing=na_rm, singly=is_one_long_column).variance
     return float(variances[0]) if margin is None else _labelled(variances, labels)
 
 
@@ -173,7 +177,7 @@ def _each(function: np.ufunc, x: Any, *arguments: float) -> Any:
     if isinstance(x, Dist):
         return function(x, *arguments)
     table = as_table(x, copies=2)
-    values = as_r_computes(function, table.values, *arguments)
+    values = as_r_computes(target_r(), function, table.values, *arguments)
     if function is not np.power and (np.isnan(values) & ~np.isnan(table.values)).any():
         warnings.warn(
             f"{function.__name__} is undefined for some values, which give NaN", stacklevel=3

@@ -1,14 +1,14 @@
 """Text to doubles, with the bits that R's `read.csv` gives.
 
-R gathers the digits and a power of ten in 80 bits, divides or multiplies, and rounds again to a
-double. The first rounding matters only if the quotient is next to a point halfway between two
-doubles. So a small kernel settles every number that it can prove is not, and the 80-bit kernel is
-compiled only when some other number turns up.
+R gathers the digits and a power of ten in its `long double`, divides or multiplies, and rounds
+again to a double. If both are exact, the first rounding matters only when the result is next to a
+point halfway between two doubles. So a small kernel settles every number that it can prove is not,
+and the kernel that follows R's steps is compiled only when some other number turns up.
+docs/r-versions.md states those steps.
 """
 
 import math
 import re
-import sys
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -16,9 +16,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyhclust._arithmetic.instructions import fma
-from pyhclust._arithmetic.long_double import extended
+from pyhclust._arithmetic.long_double.forms import (
+    Number,
+    divide,
+    multiply,
+    plus_product,
+    to_float_or_infinity,
+    widen,
+    zero_for,
+)
+from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import helper, kernel
 
 Bytes = NDArray[np.uint8]
 
@@ -26,13 +35,14 @@ Bytes = NDArray[np.uint8]
 EMPTY, NA, WORD, INTEGER, DECIMAL, _UNSETTLED = range(6)
 
 _MOST_DIGITS = 4000  # Past 4,932, R's sum of digits overflows and it returns nonsense.
-_LARGEST = sys.float_info.max
 _LARGEST_INTEGER = 2**31 - 1
-_ROOM_FOR_A_DIGIT = 10**17
+# Below these, one more digit still fits exactly.
+_ROOM_IN_A_DOUBLE, _ROOM_IN_64_BITS = 9e14, 10**17
+_MOST_DECADES_FOR_PAIRS = 200
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
-# Rounding to 64 bits moves a number by at most 2**-11 of half a double's last place.
+# Rounding to 64 bits or more moves a number by at most 2**-11 of half a double's last place.
 _MARGIN = 1 + 2.0**-10
-# R's other ways with tiny numbers, as seen in its output, start below these powers of ten.
+# Below these powers of ten, R takes a step for each digit, and a reciprocal. Tests hold both to R.
 _TINY_NUMBER, _TINY_POWER = -300, -307
 _TAB, _SPACE, _PLUS, _MINUS, _ZERO, _NINE, _A, _E, _N, _LOWER_E = b"\t +-09AENe"
 
@@ -58,13 +68,19 @@ def parse_decimals(text: bytes, count: int, mark: str = ".") -> Numbers:
         raise ValueError("the last cell has no end")
     characters = np.frombuffer(text, np.uint8)
     values, kinds = np.full(count, np.nan), np.empty(count, np.uint8)
-    starts, exponents = np.zeros(count + 1, np.int64), np.empty(count, np.int64)
-    _scan(characters, ord(mark), _EXACT_POWERS, values, kinds, starts, exponents)
+    numbers = Numbers(values, kinds, np.zeros(count + 1, np.int64))
+    r, exponents = target_r(), np.empty(count, np.int64)
+    room = int(_ROOM_IN_A_DOUBLE) if r.long_bits == 53 else _ROOM_IN_64_BITS
+    _scan(characters, ord(mark), room, _EXACT_POWERS, numbers, exponents)
     unsettled = np.flatnonzero(kinds == _UNSETTLED)
     if unsettled.size:
-        _settle(characters, unsettled, starts, exponents, values)
+        lengths = numbers.starts[unsettled + 1] - numbers.starts[unsettled]
+        is_extreme = np.abs(exponents[unsettled]) + lengths > _MOST_DECADES_FOR_PAIRS
+        for kind in np.unique(is_extreme):
+            zero = zero_for(r, is_extreme=kind)
+            _settle(characters, unsettled[is_extreme == kind], numbers, exponents, zero)
         kinds[unsettled] = DECIMAL
-    return Numbers(values, kinds, starts)
+    return numbers
 
 
 def parse_word(word: str) -> float | None:
@@ -84,15 +100,10 @@ def parse_word(word: str) -> float | None:
 
 @kernel
 def _scan(
-    text: Bytes,
-    mark: int,
-    powers: Floats,
-    values: Floats,
-    kinds: Bytes,
-    starts: Ints,
-    exponents: Ints,
+    text: Bytes, mark: int, room: int, powers: Floats, numbers: Numbers, exponents: Ints
 ) -> None:
     """An unsettled number is left as its sign in `values` and its power of ten in `exponents`."""
+    values, kinds, starts = numbers
     at = 0
     for cell in range(len(values)):
         while text[at] == _SPACE or text[at] == _TAB:
@@ -106,7 +117,7 @@ def _scan(
         while True:
             character = text[at]
             if _ZERO <= character <= _NINE:
-                fits &= mantissa < _ROOM_FOR_A_DIGIT
+                fits &= mantissa < room
                 mantissa = 10 * mantissa + (character - _ZERO) if fits else mantissa
                 digits += 1
             elif character == mark and point < 0:
@@ -162,43 +173,48 @@ def _scan(
 
 
 @kernel
-def _settle(text: Bytes, cells: Ints, starts: Ints, exponents: Ints, values: Floats) -> None:
-    ten = extended.from_float(10.0)
-    for index in range(len(cells)):
-        cell = cells[index]
-        # The first 15 digits add up exactly in a double, which is much faster.
-        leading, mantissa, digits = 0.0, extended.ZERO, 0
-        at = starts[cell]
-        while text[at] != 0 and text[at] != _E and text[at] != _LOWER_E:
-            if _ZERO <= text[at] <= _NINE:
-                digit = float(text[at] - _ZERO)
-                if leading < 1e14:
-                    leading = 10 * leading + digit
-                    mantissa = (leading, 0.0, 0)
-                else:
-                    shifted = extended.multiply(mantissa, ten)
-                    mantissa = extended.add(shifted, (digit, 0.0, 0))
-                digits += 1
-            at += 1
+def _settle(text: Bytes, cells: Ints, numbers: Numbers, exponents: Ints, zero: Number) -> None:
+    """Give the `cells`, which hold only their signs so far, the values that R computes."""
+    for cell in cells:
+        digits, count = _gathered(text, numbers.starts[cell], zero)
+        value = to_float_or_infinity(_times_ten_to_the(exponents[cell], digits, count))
+        numbers.values[cell] = math.copysign(value, numbers.values[cell])
 
-        exponent = exponents[cell]
-        if exponent + digits < _TINY_NUMBER:
-            for _ in range(digits):
-                mantissa = extended.divide(mantissa, ten)
-            exponent += digits
-        is_inverted = exponent < _TINY_POWER
-        power, square, bits = extended.ONE, ten, abs(exponent)
-        while bits:
-            if bits & 1 and is_inverted:
-                power = extended.divide(power, square)
-            elif bits & 1:
-                power = extended.multiply(power, square)
-            square, bits = extended.multiply(square, square), bits >> 1
-        if exponent < 0 and not is_inverted:
-            mantissa = extended.divide(mantissa, power)
-        elif leading:
-            mantissa = extended.multiply(mantissa, power)
-        value = extended.to_float(mantissa)
-        if value == _LARGEST and extended.add(mantissa, extended.from_float(-value))[0] > 0:
-            value = math.inf  # R does not round down to the largest double.
-        values[cell] = math.copysign(value, values[cell])
+
+@helper
+def _gathered(text: Bytes, at: int, zero: Number) -> tuple[Number, int]:
+    """The digits from `at` up to the exponent, as one whole number, and how many there are."""
+    ten, exact, rounded, count = widen(10.0, zero), 0.0, zero, 0
+    while text[at] != 0 and text[at] != _E and text[at] != _LOWER_E:
+        if _ZERO <= text[at] <= _NINE:
+            digit, count = float(text[at] - _ZERO), count + 1
+            if exact < _ROOM_IN_A_DOUBLE:
+                exact = 10 * exact + digit
+                rounded = widen(exact, zero)
+            else:
+                rounded = plus_product(widen(digit, zero), ten, rounded)
+        at += 1
+    return rounded, count
+
+
+@helper
+def _times_ten_to_the(exponent: int, digits: Number, count: int) -> Number:
+    if digits[0] == 0.0:
+        return digits
+    taken_singly = count if exponent + count < _TINY_NUMBER else 0
+    for _ in range(taken_singly):
+        digits = divide(digits, widen(10.0, digits))
+    rest = exponent + taken_singly
+    power = _power_of_ten(abs(rest), rest < _TINY_POWER, digits)
+    return divide(digits, power) if _TINY_POWER <= rest < 0 else multiply(digits, power)
+
+
+@helper
+def _power_of_ten(exponent: int, is_reciprocal: bool, zero: Number) -> Number:
+    """From the squares 10, 100, 10,000 ... that the bits of `exponent` pick, lowest first."""
+    power, square, place = widen(1.0, zero), widen(10.0, zero), 1
+    while place <= exponent:
+        if exponent & place:
+            power = divide(power, square) if is_reciprocal else multiply(power, square)
+        square, place = multiply(square, square), 2 * place
+    return power

@@ -3,11 +3,17 @@
 from typing import Any
 
 from llvmlite import ir
-from numba import float64, int64
-from numba.core import cgutils
+from numba import float64, int64, types
 
 from pyhclust._runtime.jit import intrinsic
-from pyhclust._runtime.lanes_type import DOUBLE, INT64, LANES, WIDTH, llvm_function, widened
+from pyhclust._runtime.lanes_type import (
+    INT64,
+    LANES,
+    WIDTH,
+    external,
+    llvm_function,
+    widened,
+)
 
 _FRACTION_BITS, _BIAS = 52, 1023
 _INTEGERS = ir.VectorType(INT64, WIDTH)
@@ -27,16 +33,44 @@ def fma(context: Any, a: Any, b: Any, c: Any) -> Any:
 
 
 @intrinsic
-def c_pow(context: Any, base: Any, exponent: Any) -> Any:
-    """The C library's `pow`. LLVM would turn `math.pow(x, 0.5)` into a root, with other bits."""
+def multiply_add(context: Any, a: Any, b: Any, c: Any, fusion: Any) -> Any:
+    """`a * b + c` as R's compiled code has it: rounded once if its `fusion` is `FUSED`."""
+    is_wide = LANES in (a, b, c)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(DOUBLE, [DOUBLE, DOUBLE])
-        function = cgutils.get_or_insert_function(builder.module, kind, "pow")
-        function.attributes.add("nobuiltin")
-        return builder.call(function, arguments)
+        x, y, z = arguments[:3]
+        if is_wide:
+            x, y, z = widened(context, builder, signature.args[:3], (x, y, z), LANES)
+        if len(fusion):
+            return llvm_function("fma")(builder, x, y, z)
+        return builder.fadd(builder.fmul(x, y), z)
 
-    return float64(float64, float64), build
+    return LANES(a, b, c, fusion) if is_wide else float64(float64, float64, float64, fusion), build
+
+
+def _library_call(builder: Any, name: str, arguments: Any) -> Any:
+    """LLVM would turn `pow(x, 0.5)` into a root, and may take `exp` from a vector library."""
+    function = external(builder, name, arguments)
+    function.attributes.add("nobuiltin")
+    return builder.call(function, arguments)
+
+
+@intrinsic
+def c_pow(context: Any, base: Any, exponent: Any) -> Any:
+    """The C library's `pow`."""
+    return float64(float64, float64), lambda _, builder, __, both: _library_call(
+        builder, "pow", both
+    )
+
+
+@intrinsic
+def c_function(context: Any, name: Any, x: Any) -> Any:
+    """The C library's function of one number, whose `name` is written out in the call."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _library_call(builder, name.literal_value, arguments[1:])
+
+    return (float64(name, float64), build) if isinstance(name, types.StringLiteral) else None
 
 
 @intrinsic

@@ -1,24 +1,32 @@
-"""Means and variances of columns, as R's `var`, `sd` and `cor` take them."""
+"""Means and variances of columns, as R's `mean`, `var` and `cor` take them."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from pyhclust._arithmetic.long_double.cells import PANEL, accumulate, new_cells, read, write
+from pyhclust._arithmetic.long_double.cells import (
+    PANEL,
+    accumulate,
+    accumulate_product,
+    new_cells,
+    read,
+    write,
+)
 from pyhclust._arithmetic.long_double.forms import (
     Number,
     add,
     divide,
     is_out_of_range,
-    multiply,
     sqrt,
     subtract,
     to_float,
     widen,
     zero_for,
 )
+from pyhclust._arithmetic.long_double.running import sum_deviations, sum_products, sum_values
+from pyhclust._arithmetic.target import Target, target_r
 from pyhclust._runtime.arrays import Bools, Floats, for_kernel
-from pyhclust._runtime.jit import helper, kernel, tight_kernel
+from pyhclust._runtime.jit import helper, inline, kernel, tight_kernel
 from pyhclust._runtime.threads import in_blocks
 
 # Values between 2**-128 and 2**128, in up to 2**40 rows, keep each step of a correlation in range
@@ -30,7 +38,8 @@ from pyhclust._runtime.threads import in_blocks
 #   correlation          above 2**-803   taken in doubles
 _PAIR_LIMIT = 2.0**128
 
-_CENTRE, _SUM = range(2)
+_CENTRE, _SUM, _COUNT, SLOTS = range(4)
+_VALUES, _DEVIATIONS, _SQUARES = range(3)
 
 
 class Moments(NamedTuple):
@@ -50,26 +59,29 @@ def column_sds(values: Floats, *, skip_missing: bool = False) -> Floats:
     return np.sqrt(column_moments(values, skip_missing=skip_missing).variance)
 
 
-def column_moments(values: Floats, *, skip_missing: bool = False) -> Moments:
-    height, width = values.shape
-    counts = np.full(width, float(height))
-    if skip_missing:
-        counts -= np.isnan(values).sum(axis=0)
-    results = np.empty((3, width))
+def column_moments(values: Floats, *, skip_missing: bool = False, singly: bool = False) -> Moments:
+    """`singly` sums one column at a time, which is faster if they are long and few."""
+    (height, width), r = values.shape, target_r()
+    step, results = 1 if singly else PANEL, np.empty((3, width))
 
     def measure(first: int, last: int) -> None:
-        for start in range(first * PANEL, last * PANEL, PANEL):
-            panel = for_kernel(values[:, start : start + PANEL])
-            zero = zero_for(extreme_columns(panel.reshape(-1, 1)))
-            _measure(panel, skip_missing, counts[start:], zero, new_cells(2), results, start)
+        for start in range(first * step, last * step, step):
+            panel = for_kernel(values[:, start] if singly else values[:, start : start + step])
+            if singly and skip_missing:
+                panel = panel[~np.isnan(panel)]
+            zero = zero_for_series(r, panel.ravel())
+            _measure(panel, skip_missing, zero, new_cells(SLOTS, zero), results, start)
 
-    in_blocks(measure, -(-width // PANEL), 4 * PANEL * (height + 1), "variances")
-    results[1:, counts < 2] = np.nan
+    in_blocks(measure, -(-width // step), 5 * step * (height + 1), "variances")
     return Moments(*results)
 
 
+def zero_for_series(r: Target, series: Floats) -> Number:
+    return zero_for(r, is_extreme=extreme_columns(series[:, np.newaxis])[0])
+
+
 def extreme_columns(values: Floats) -> Bools:
-    """Which columns hold a value that bare pairs cannot take through a correlation."""
+    """Which columns hold a value that pairs cannot take through a correlation."""
     is_extreme = np.empty(values.shape[1], np.bool_)
     _find_extremes(for_kernel(values.T), is_extreme)
     return is_extreme
@@ -86,38 +98,76 @@ def _find_extremes(series: Floats, is_extreme: Bools) -> None:
 
 @kernel
 def _measure(
-    panel: Floats,
-    skips: bool,
-    counts: Floats,
-    zero: Number,
-    cells: Floats,
-    results: Floats,
-    start: int,
+    panel: Floats, skips: bool, zero: Number, cells: Floats, results: Floats, start: int
 ) -> None:
-    for is_last_pass in (False, True):
-        _sum_deviations(panel, skips, False, zero, cells)
-        for lane in range(panel.shape[1]):
-            step = divide(read(cells, _SUM, lane, zero), widen(counts[lane], zero))
-            centre = add(read(cells, _CENTRE, lane, zero), step)
-            results[0, start + lane] = mean = to_float(centre)
-            write(cells, _CENTRE, lane, widen(mean, zero) if is_last_pass else centre)
-    _sum_deviations(panel, skips, True, zero, cells)
-    for lane in range(panel.shape[1]):
-        variance = divide(read(cells, _SUM, lane, zero), widen(counts[lane] - 1.0, zero))
+    """`panel` is one column, or several side by side. Only those can skip missing values."""
+    _find_means(panel, skips, zero, cells)
+    _sum(panel, _SQUARES, skips, zero, cells)
+    for lane in range(_width(panel)):
+        count = to_float(read(cells, _COUNT, lane, zero))
+        degrees = widen(count - 1.0 if count > 1.0 else np.nan, zero)
+        variance = divide(read(cells, _SUM, lane, zero), degrees)
+        results[0, start + lane] = to_float(read(cells, _CENTRE, lane, zero))
         results[1, start + lane] = to_float(variance)
         results[2, start + lane] = to_float(sqrt(variance))
 
 
+@inline
+def two_pass_mean(series: Floats, zero: Number, cells: Floats) -> float:
+    """`cells` has `SLOTS`."""
+    _find_means(series, False, zero, cells)
+    return to_float(read(cells, _CENTRE, 0, zero))
+
+
 @helper
-def _sum_deviations(panel: Floats, skips: bool, squares: bool, zero: Number, cells: Floats) -> None:
+def _find_means(panel: Floats, skips: bool, zero: Number, cells: Floats) -> None:
+    """A first estimate, plus the mean of what is left, rounded to a double."""
+    _count(panel, skips, zero, cells)
+    for terms in (_VALUES, _DEVIATIONS):
+        _sum(panel, terms, skips, zero, cells)
+        for lane in range(_width(panel)):
+            step = divide(read(cells, _SUM, lane, zero), read(cells, _COUNT, lane, zero))
+            centre = add(read(cells, _CENTRE, lane, zero), step)
+            write(
+                cells, _CENTRE, lane, centre if terms == _VALUES else widen(to_float(centre), zero)
+            )
+
+
+@inline
+def _width(panel: Floats) -> int:
+    return 1 if panel.ndim == 1 else panel.shape[1]
+
+
+@inline
+def _count(panel: Floats, skips: bool, zero: Number, cells: Floats) -> None:
+    for lane in range(_width(panel)):
+        count = len(panel)
+        if panel.ndim == 2:
+            for row in range(len(panel) if skips else 0):
+                count -= panel[row, lane] != panel[row, lane]
+        write(cells, _COUNT, lane, widen(float(count), zero))
+        write(cells, _CENTRE, lane, zero)
+
+
+@helper
+def _sum(panel: Floats, terms: int, skips: bool, zero: Number, cells: Floats) -> None:
+    if panel.ndim == 1:
+        centre = read(cells, _CENTRE, 0, zero)
+        if terms == _SQUARES:
+            total = sum_products(panel, centre, panel, centre)
+        else:
+            total = sum_values(panel, zero) if terms == _VALUES else sum_deviations(panel, centre)
+        write(cells, _SUM, 0, total)
+        return
     for lane in range(PANEL):
         write(cells, _SUM, lane, zero)
     for row in range(len(panel)):
         for lane in range(panel.shape[1]):
             value = panel[row, lane]
             term = subtract(widen(value, zero), read(cells, _CENTRE, lane, zero))
-            if squares:
-                term = multiply(term, term)
             if skips & (value != value):
                 term = zero
-            accumulate(cells, _SUM, lane, term)
+            if terms == _SQUARES:
+                accumulate_product(cells, _SUM, lane, term, term)
+            else:
+                accumulate(cells, _SUM, lane, term)

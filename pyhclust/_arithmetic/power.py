@@ -1,5 +1,6 @@
 """R's `^`."""
 
+from pyhclust._arithmetic.target import Target
 from pyhclust._arithmetic.wide_pow import library_pow
 from pyhclust._runtime.jit import inline
 from pyhclust._runtime.lanes import Lanes, bits, where
@@ -8,13 +9,12 @@ _LARGEST_MULTIPLIED_BASE = 11.0
 
 
 @inline
-def power(base: Lanes, exponent: float, multiplies_small_powers: bool) -> Lanes:
-    """R from 4.6 on `multiplies_small_powers`; before, only squares bypass the C library."""
+def power(base: Lanes, exponent: float, r: Target) -> Lanes:
     if exponent == 2.0:
         return base * base
     if exponent == 1.0:
         return base
-    if not (multiplies_small_powers and exponent in (3.0, 4.0)):
+    if not (r.multiplies_small_powers and exponent in (3.0, 4.0)):
         return library_pow(base, exponent)
     product = base * base * base if exponent == 3.0 else base * base * base * base
     is_large = abs(base) > _LARGEST_MULTIPLIED_BASE

@@ -1,27 +1,36 @@
-"""R's sums and means, which run from first to last in 80 bits."""
+"""R's sums and means, which run from first to last in its `long double`."""
 
 import math
-import sys
+from typing import NamedTuple
 
 import numpy as np
 
-from pyhclust._arithmetic.long_double import extended
 from pyhclust._arithmetic.long_double.cells import PANEL, accumulate, new_cells, read, write
 from pyhclust._arithmetic.long_double.forms import (
-    PAIR_ZERO,
     Number,
+    add,
     divide,
     is_out_of_range,
+    subtract,
     to_float,
+    to_float_or_infinity,
     widen,
+    zero_for,
 )
 from pyhclust._arithmetic.long_double.running import sum_values
+from pyhclust._arithmetic.moments import SLOTS, two_pass_mean, zero_for_series
+from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, for_kernel
 from pyhclust._runtime.jit import kernel
 
 # Sums of doubles above 2**-700 are multiples of 2**-752, so their means are in range for pairs.
 _PAIR_LIMIT = 2.0**700
-_LARGEST = sys.float_info.max
+
+
+class _Summing(NamedTuple):
+    skips: bool
+    squares: bool = False
+    averages: bool = False
 
 
 def column_sums(values: Floats, *, skip_missing: bool = False) -> Floats:
@@ -30,53 +39,53 @@ def column_sums(values: Floats, *, skip_missing: bool = False) -> Floats:
     >>> column_sums(np.array([[2.0**60], [1.0], [-(2.0**60)]]))
     array([1.])
     """
-    return _summed(values, skip_missing)[0]
+    return _summed(values, _Summing(bool(skip_missing)))[0]
 
 
 def column_means(values: Floats, *, skip_missing: bool = False) -> Floats:
     """R's `colMeans`, which takes one pass. For `rowMeans`, pass the transpose."""
-    return _summed(values, skip_missing, averages=True)[0]
+    return _summed(values, _Summing(bool(skip_missing), averages=True))[0]
 
 
 def column_squares(values: Floats) -> tuple[Floats, Floats]:
     """R's `colSums(x^2, na.rm = TRUE)`, and how many values of each column are not missing."""
-    return _summed(values, True, squares=True)
+    return _summed(values, _Summing(True, squares=True))
 
 
 def total(vector: Floats) -> float:
     """R's `sum`."""
-    return total_kernel(for_kernel(vector))
+    vector = for_kernel(vector)
+    return total_kernel(vector, zero_for_series(target_r(), vector))
 
 
 def mean(vector: Floats) -> float:
-    """R's `mean`: a first estimate, plus the mean of what is left."""
-    return mean_kernel(for_kernel(vector))
+    """R's `mean`."""
+    vector = for_kernel(vector)
+    zero = zero_for_series(target_r(), vector)
+    return mean_kernel(vector, zero, cells_for_a_mean(zero))
 
 
-def _summed(
-    values: Floats, skips: bool, *, squares: bool = False, averages: bool = False
-) -> tuple[Floats, Floats]:
+def cells_for_a_mean(zero: Number) -> Floats:
+    return new_cells(SLOTS, zero)
+
+
+def _summed(values: Floats, summing: _Summing) -> tuple[Floats, Floats]:
     """The result for each column, and the number of values in it."""
-    values = for_kernel(values)
-    for zero in (PAIR_ZERO, extended.ZERO):
+    values, r = for_kernel(values), target_r()
+    for is_extreme in (False, True):
+        zero = zero_for(r, is_extreme=is_extreme)
         counts, results = np.zeros(values.shape[1]), np.empty(values.shape[1])
-        if not _sum_columns(values, skips, squares, averages, zero, new_cells(1), counts, results):
+        if not _sum_columns(values, summing, zero, new_cells(1, zero), counts, results):
             break
     return results, counts
 
 
 @kernel
 def _sum_columns(
-    values: Floats,
-    skips: bool,
-    squares: bool,
-    averages: bool,
-    zero: Number,
-    cells: Floats,
-    counts: Floats,
-    results: Floats,
+    values: Floats, summing: _Summing, zero: Number, cells: Floats, counts: Floats, results: Floats
 ) -> bool:
-    """Returns whether a term was out of range for pairs."""
+    """Returns whether it summed pairs, and a term was out of their range."""
+    skips, squares, averages = summing
     met_extreme = False
     for start in range(0, len(results), PANEL):
         width = PANEL if start + PANEL < len(results) else len(results) - start
@@ -93,32 +102,23 @@ def _sum_columns(
             divisor = widen(counts[start + lane] if averages else 1.0, zero)
             results[start + lane] = to_float(divide(read(cells, 0, lane, zero), divisor))
             write(cells, 0, lane, zero)
-    return met_extreme
+    return met_extreme and len(zero) == 2
 
 
 @kernel
-def total_kernel(vector: Floats) -> float:
-    exact = sum_values(vector)
-    nearest = extended.to_float(exact)
-    if abs(nearest) == _LARGEST:  # R overflows past this double, even where rounding would not.
-        excess = extended.subtract(exact, extended.from_float(nearest))
-        return nearest * math.inf if excess[0] * nearest > 0.0 else nearest
-    return nearest
+def total_kernel(vector: Floats, zero: Number) -> float:
+    return to_float_or_infinity(sum_values(vector, zero))
 
 
 @kernel
-def mean_kernel(vector: Floats) -> float:
-    count = extended.from_float(float(len(vector)))
-    estimate = sum_values(vector)
-    if math.isfinite(extended.to_float(estimate)):
-        estimate = extended.divide(estimate, count)
-    else:  # R divides first where the sum would overflow a double.
-        estimate = extended.ZERO
-        for value in vector:
-            estimate = extended.add(estimate, extended.from_float(value / len(vector)))
-    if math.isfinite(extended.to_float(estimate)):
-        excess = extended.ZERO
-        for value in vector:
-            excess = extended.add(excess, extended.subtract(extended.from_float(value), estimate))
-        estimate = extended.add(estimate, extended.divide(excess, count))
-    return extended.to_float(estimate)
+def mean_kernel(vector: Floats, zero: Number, cells: Floats) -> float:
+    """Where the sum is past the doubles, R's result is that of dividing each term first."""
+    if len(zero) == 2 or math.isfinite(to_float(sum_values(vector, zero))):
+        return two_pass_mean(vector, zero, cells)
+    estimate, count = sum_values(vector / len(vector), zero), widen(float(len(vector)), zero)
+    if not math.isfinite(to_float(estimate)):
+        return to_float(estimate)
+    excess = zero
+    for value in vector:
+        excess = add(excess, divide(subtract(widen(value, zero), estimate), count))
+    return to_float(add(estimate, excess))

@@ -1,11 +1,13 @@
 """The C library's `pow` of sixteen numbers, with a call for only one in twenty.
 
-Where the power lies between e^-100 and e^100, glibc's and musl's `pow` err by less than 0.516 of a
-unit in the last place. So they return the nearest double whenever the true power is within 0.484
-of a unit of it. We compute the power in pairs of doubles, to 0.009 of a unit: the logarithm to
-2^-65, times an exponent of at most 16, and the exponential to 2^-60. If that lies within 0.475 of
-a unit of a double, that double is the answer. Otherwise `pow` is asked. The error of a square
-root is known almost exactly, so it may lie within 0.483.
+Where the power lies between e^-100 and e^100, the `pow` of glibc 2.28 and later errs by less than
+0.516 of a unit in the last place. So it returns the nearest double whenever the true power is
+within 0.484 of a unit of it. We compute the power in pairs of doubles, to 0.009 of a unit: the
+logarithm to 2^-65, times an exponent of at most 16, and the exponential to 2^-60. If that lies
+within 0.475 of a unit of a double, that double is the answer. Otherwise `pow` is asked. The error
+of a square root is known almost exactly, so it may lie within 0.483.
+
+The argument holds for no other C library, so each of those is asked every time.
 """
 
 import math
@@ -15,6 +17,7 @@ from typing import Any
 from numba.extending import overload
 
 from pyhclust._arithmetic.instructions import c_pow, exponent_of, fma, two_to_the
+from pyhclust._runtime.c_library import is_glibc_from
 from pyhclust._runtime.jit import inline
 from pyhclust._runtime.lanes import (
     WIDTH,
@@ -53,7 +56,13 @@ def library_pow(base: Lanes, exponent: float) -> Lanes:
 
 @overload(library_pow, jit_options={"error_model": "numpy"}, strict=False)  # type: ignore[untyped-decorator]
 def _choose_pow(base: Any, exponent: Any) -> Any:
-    return _wide_pow if base == LANES else library_pow
+    if base != LANES:
+        return library_pow
+    return _wide_pow if is_glibc_from(2, 28) else _lane_by_lane
+
+
+def _lane_by_lane(base: Lanes, exponent: float) -> Lanes:
+    return _asking_pow(like(base, 0.0), base == 0.0, base, exponent)
 
 
 def _wide_pow(base: Lanes, exponent: float) -> Lanes:

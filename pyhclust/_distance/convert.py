@@ -7,7 +7,8 @@ import pandas as pd
 
 from pyhclust._distance.condensed import pair_count, row_start
 from pyhclust._distance.dist import Dist
-from pyhclust._distance.source import TAME, Source
+from pyhclust._distance.metrics.metric import TAME
+from pyhclust._distance.source import Source
 from pyhclust._distance.tabulate import new_vector
 from pyhclust._inputs.labels import as_labels
 from pyhclust._inputs.matching import refuse_another_order

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from pyhclust._arithmetic.elementwise import as_r_computes
+from pyhclust._arithmetic.target import Target, target_r
 from pyhclust._distance.condensed import pair_count
-from pyhclust._distance.metrics import METRICS
+from pyhclust._distance.metrics.of_dist import METRICS, minkowski_for
 from pyhclust._distance.printing import printed
 from pyhclust._distance.source import Source
 from pyhclust._distance.tabulate import condensed, square
-from pyhclust._inputs.arguments import match_choice, parse_r_version
+from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import Pairwise, Table, as_square_table
 from pyhclust._runtime import memory
@@ -31,6 +32,7 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
     """The distances between `n` observations. Make one with `dist` or `as_dist`.
 
     `np.asarray(d)` is R's vector, read-only. Arithmetic gives a `Dist` again, with R's bits.
+    It keeps the version and platform of R that it was made for, and `hclust` follows them.
 
     >>> import numpy as np
     >>> from pyhclust import dist
@@ -45,6 +47,7 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
     upper: bool
     p: float | None
     _source: Source
+    _r: Target
 
     def __init__(
         self,
@@ -56,6 +59,7 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
         diag: bool = False,
         upper: bool = False,
         p: float | None = None,
+        r: Target | None = None,
     ) -> None:
         """For this package alone, which gives up a vector that it passes."""
         if isinstance(source, np.ndarray):
@@ -63,7 +67,7 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
                 raise ValueError(f"{n} observations have {pair_count(n)} pairs, not {source.size}")
             source = Source.stored(source, n)
         vars(self).update(_source=source, n=n, labels=labels, method=method, p=p)
-        vars(self).update(diag=bool(diag), upper=bool(upper))
+        vars(self).update(diag=bool(diag), upper=bool(upper), _r=r or target_r())
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError(f"a Dist is immutable, so {name} cannot be changed")
@@ -77,6 +81,10 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
     @property
     def _is_written_out(self) -> bool:
         return "_vector" in vars(self) or (self._source.is_stored and not self._source.squarings)
+
+    def _for_r(self, r: Target) -> "Dist":
+        """As another R would have measured the same points, and would merge them."""
+        return self._with(self._source.for_r(r), r=r)
 
     def _square(self) -> Floats:
         return square(self._source)
@@ -92,7 +100,7 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
 
     def _with(self, source: Source | Floats, **changes: Any) -> "Dist":
         kept: dict[str, Any] = {name: getattr(self, name) for name in _ATTRIBUTES}
-        return Dist(source, self.n, **(kept | changes))
+        return Dist(source, self.n, **({**kept, "r": self._r} | changes))
 
     def __len__(self) -> int:
         return pair_count(self.n)
@@ -124,9 +132,9 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
         arrays = [each._vector if isinstance(each, Dist) else each for each in inputs]
         if not is_plain:
             return getattr(ufunc, method)(*arrays, **options)
-        result = as_r_computes(ufunc, *arrays)
+        result = as_r_computes(first._r, ufunc, *arrays)
         holds_distances = isinstance(result, np.ndarray) and result.dtype == np.float64
-        return self._with(result) if holds_distances and result.shape == (len(self),) else result
+        return first._with(result) if holds_distances and result.shape == (len(self),) else result
 
     def _is_squared_by(self, ufunc: np.ufunc, inputs: tuple[Any, ...]) -> bool:
         if ufunc is np.power:
@@ -172,13 +180,17 @@ def dist(
     3 10  5
     """
     is_misspelt = isinstance(method, str) and method != "" and "euclidian".startswith(method)
-    method = "euclidean" if is_misspelt else match_choice(method, METRICS, "method")
+    method = "euclidean" if is_misspelt else match_choice(method, list(METRICS), "method")
     power = _checked_power(p) if method == "minkowski" else None
     table = as_square_table(x, copies=1)
     if method == "binary":
         _warn_of_infinities(table)
-    source = Source.of_points(table.values, method, power, parse_r_version(r_version))
-    return Dist(source, source.n, table.rows, method, diag=diag, upper=upper, p=power)
+    r = target_r(r_version)
+    if power is None:
+        source = Source.of_points(table.values, METRICS[method], r)
+    else:
+        source = Source.of_points(table.values, minkowski_for(power), r, [power])
+    return Dist(source, source.n, table.rows, method, diag=diag, upper=upper, p=power, r=r)
 
 
 def _checked_power(p: object) -> float:

@@ -1,54 +1,67 @@
-"""One small compiled routine for each metric, which any kernel can call by its address."""
+"""One small compiled routine for each metric, which any kernel can call by its address.
+
+With no metric, the routine looks distances up in a stored vector. A stored observation has two
+coordinates: its number, and where its row would start if it had a cell for observation 0.
+"""
 
 import math
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from pyhclust._distance.metrics import Metric, measurer
+from pyhclust._distance.metrics.metric import Measure, measurer
 from pyhclust._runtime.jit import inline
 from pyhclust._runtime.lanes import WIDTH, Lanes, bits, gather, lane_numbers, load, store, where
-from pyhclust._runtime.routine import INTEGER, POINTER, Pointer, address_of, pointer, variant
+from pyhclust._runtime.routine import (
+    INTEGER,
+    POINTER,
+    Pointer,
+    address_of,
+    pointer,
+    record_of,
+    variant,
+)
 
-_PAIR = (POINTER, POINTER, INTEGER, POINTER, INTEGER, INTEGER)
+
+class Request(NamedTuple):
+    """Measure from the points at `x`, which lie one after another, to those at `y`."""
+
+    x: Pointer
+    y: Pointer
+    width: int
+    table: Pointer
+    rooted: int
+    squarings: int
+
+
+_PAIR = (record_of(Request, POINTER, POINTER, INTEGER, POINTER, INTEGER, INTEGER),)
 _BLOCK = (*_PAIR, INTEGER, INTEGER, POINTER, INTEGER)
 
 
 @cache
-def for_pairs(metric: Metric | None) -> int:
-    measure: Any = _look_up_one if metric is None else measurer(metric, _one)
+def for_pairs(measure: Measure | None) -> int:
+    distance: Any = _look_up_one if measure is None else measurer(measure, _one)
 
-    @variant("stored" if metric is None else metric.name)
-    def pair(
-        x: Pointer, y: Pointer, width: int, table: Pointer, rooted: int, squarings: int
-    ) -> Lanes:
-        return _finished(measure(x, y, width, table), rooted, squarings)
+    @variant("stored" if measure is None else measure.name)
+    def pair(request: Request) -> Lanes:
+        return _finished(distance(request.x, request.y, request.width, request.table), request)
 
     return address_of(pair, *_PAIR)
 
 
 @cache
-def for_blocks(metric: Metric | None) -> int:
-    if metric is None:
+def for_blocks(measure: Measure | None) -> int:
+    """Its points at `y` are `packed`."""
+    if measure is None:
         return address_of(_stored_block, *_BLOCK)
-    measure = measurer(metric, _sixteen)
+    distance = measurer(measure, _sixteen)
 
-    @variant(metric.name)
-    def block(
-        x: Pointer,
-        y: Pointer,
-        width: int,
-        table: Pointer,
-        rooted: int,
-        squarings: int,
-        rows: int,
-        columns: int,
-        out: Pointer,
-        stride: int,
-    ) -> float:
+    @variant(measure.name)
+    def block(request: Request, rows: int, columns: int, out: Pointer, stride: int) -> float:
+        x, y, width, table, _, _ = request
         for column in range(0, columns, WIDTH):
             for row in range(rows):
-                lanes = measure(pointer(x, row * width), pointer(y, column * width), width, table)
-                store(out, row * stride + column, _finished(lanes, rooted, squarings))
+                lanes = distance(pointer(x, row * width), pointer(y, column * width), width, table)
+                store(out, row * stride + column, _finished(lanes, request))
         return 0.0
 
     return address_of(block, *_BLOCK)
@@ -65,19 +78,18 @@ def _sixteen(points: Pointer, coordinate: int) -> Lanes:
 
 
 @inline
-def _finished(value: Lanes, rooted: int, squarings: int) -> Lanes:
-    if rooted:
+def _finished(value: Lanes, request: Request) -> Lanes:
+    if request.rooted:
         value = math.sqrt(value)
-    if squarings > 0:
+    if request.squarings > 0:
         value = value * value
-    if squarings > 1:
+    if request.squarings > 1:
         value = value * value
     return value
 
 
 @inline
 def _look_up(x: Pointer, number: Lanes, origin: Lanes, table: Pointer) -> Lanes:
-    """A stored observation is its number, and the place from which its row counts the others."""
     return gather(table, max(where(number < x[0], origin + x[0], x[1] + number), 0.0))
 
 
@@ -86,18 +98,8 @@ def _look_up_one(x: Pointer, y: Pointer, width: int, table: Pointer) -> Lanes:
     return _look_up(x, y[0], y[1], table)
 
 
-def _stored_block(
-    x: Pointer,
-    y: Pointer,
-    width: int,
-    table: Pointer,
-    rooted: int,
-    squarings: int,
-    rows: int,
-    columns: int,
-    out: Pointer,
-    stride: int,
-) -> float:
+def _stored_block(request: Request, rows: int, columns: int, out: Pointer, stride: int) -> float:
+    x, y, _, table, _, _ = request
     for row in range(rows):
         own, written = pointer(x, 2 * row), pointer(out, row * stride)
         for column in range(0, columns, WIDTH):
@@ -106,5 +108,5 @@ def _stored_block(
                 lanes = load(table, int(own[1] + first))
             else:
                 lanes = _look_up(own, numbers, load(y, 2 * column + WIDTH), table)
-            store(written, column, _finished(lanes, 0, squarings))
+            store(written, column, _finished(lanes, request))
     return 0.0

@@ -6,19 +6,21 @@ its distances lie, and its metric looks them up.
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from pyhclust._arithmetic.target import Target
 from pyhclust._distance import measuring
 from pyhclust._distance.condensed import row_origins
-from pyhclust._distance.metrics import Metric, metric_named
-from pyhclust._inputs.arguments import RVersion
+from pyhclust._distance.measuring import Request
+from pyhclust._distance.metrics.metric import TAME, Measure, Metric
 from pyhclust._runtime.arrays import Floats, frozen
 from pyhclust._runtime.jit import inline
+from pyhclust._runtime.lanes import WIDTH
 from pyhclust._runtime.routine import Pointer, call, pointer
 
-TAME = 1e30
+_COST_OF_SKIPPING = 0.1
 
 
 class Reader(NamedTuple):
@@ -31,31 +33,44 @@ class Reader(NamedTuple):
     routine: int
 
 
+class Block(NamedTuple):
+    """The points from `top` to `bottom`, and the `packed` points from `left` to `right`."""
+
+    top: int
+    bottom: int
+    left: int  # A multiple of 16.
+    right: int
+
+
 @dataclass(frozen=True)
 class Source:
-    """`points` has a row for each observation. `table` is the stored vector, or Minkowski's p.
+    """`points` has a row for each observation. `table` is the stored vector, or the parameters.
 
-    What the metric gives is `rooted` if need be, and then squared `squarings` times: at most twice.
+    What is measured is `rooted` if need be, and then squared `squarings` times: at most twice.
     """
 
     points: Floats
     table: Floats
-    metric: Metric | None
+    measure: Measure | None
     rooted: bool = False
     squarings: int = 0
-    is_tame: bool = False  # Known to hold no -0.0, and nothing near overflow if squared twice.
+    is_tame: bool = False  # As for a `Metric`.
     cost: float = 0.5  # Rough nanoseconds for one distance.
 
     @classmethod
-    def of_points(cls, values: Floats, method: str, p: float | None, version: RVersion) -> Self:
+    def of_points(cls, values: Floats, metric: Metric, r: Target, parameters: Any = ()) -> Self:
         # With no column at all, every distance is missing.
         points = values.copy(order="C") if values.shape[1] else np.full((len(values), 1), np.nan)
         reach = float(max(points.max(initial=0), -points.min(initial=0)))
-        metric = metric_named(method, p, version, all_finite=math.isfinite(reach))
-        is_tame = reach < TAME and method != "canberra" and (p is None or 0.5 <= p <= 8)
-        cost = 0.2 + points.shape[1] * metric.cost
-        table = np.array([p or 0.0])
-        return cls(points, table, metric, method == "euclidean", 0, is_tame, cost)
+        skips = not (metric.counts_all_finite and math.isfinite(reach))
+        return cls(
+            points,
+            np.array(parameters, np.float64),
+            Measure(metric, r, skips),
+            rooted=metric.is_rooted,
+            is_tame=metric.is_tame and reach < TAME,
+            cost=0.2 + points.shape[1] * max(metric.cost, skips * _COST_OF_SKIPPING),
+        )
 
     @classmethod
     def stored(cls, vector: Floats, n: int, is_tame: bool = False) -> Self:
@@ -70,7 +85,11 @@ class Source:
 
     @property
     def is_stored(self) -> bool:
-        return self.metric is None
+        return self.measure is None
+
+    def for_r(self, r: Target) -> Self:
+        """The same points as another R measures them."""
+        return self if self.measure is None else replace(self, measure=self.measure._replace(r=r))
 
     def squared(self) -> Self:
         return replace(self, squarings=self.squarings + 1)
@@ -89,11 +108,11 @@ class Source:
 
     def blocks(self) -> Reader:
         """For `measure_block`."""
-        return self._reader(measuring.for_blocks(self.metric))
+        return self._reader(measuring.for_blocks(self.measure))
 
     def pairs(self) -> Reader:
         """For `measure_pair`."""
-        return self._reader(measuring.for_pairs(self.metric))
+        return self._reader(measuring.for_pairs(self.measure))
 
     def _reader(self, routine: int) -> Reader:
         # Always read-only, since Numba would compile each kernel again for the other kind.
@@ -103,29 +122,30 @@ class Source:
 
 
 @inline
-def measure_block(
-    reader: Reader,
-    row: int,
-    row_count: int,
-    columns: Floats,
-    start: int,
-    stop: int,
-    out: Pointer,
-    stride: int,
-) -> None:
-    """From `row_count` points on from `row`, to the `packed` points from `start` to `stop`.
+def measure_block(reader: Reader, columns: Floats, block: Block, out: Pointer, stride: int) -> None:
+    """`columns` are `packed`. Rows of `out` lie `stride` apart, and are filled in whole lanes."""
+    top, bottom, left, right = block
+    request = _request(reader, top, pointer(columns, left * reader.points.shape[1]))
+    call(reader.routine, (request, bottom - top, right - left, out, stride))
 
-    `start` is a multiple of 16. Rows of `out` lie `stride` apart, and are filled in whole lanes.
-    """
-    width = reader.points.shape[1]
-    x, y = pointer(reader.points, row * width), pointer(columns, start * width)
-    how = (width, pointer(reader.table, 0), reader.rooted, reader.squarings)
-    call(reader.routine, (x, y, *how, row_count, stop - start, out, stride))
+
+@inline
+def measure_row(
+    reader: Reader, columns: Floats, point: int, start: int, stop: int, row: Pointer
+) -> None:
+    """Fill `row` from `start` to `stop`, and the rest of the lanes at both ends."""
+    left = start - start % WIDTH
+    measure_block(reader, columns, Block(point, point + 1, left, stop), pointer(row, left), 0)
 
 
 @inline
 def measure_pair(reader: Reader, first: int, second: int) -> float:
+    request = _request(reader, first, pointer(reader.points, second * reader.points.shape[1]))
+    return call(reader.routine, (request,))  # type: ignore[no-any-return]
+
+
+@inline
+def _request(reader: Reader, point: int, y: Pointer) -> Request:
     width = reader.points.shape[1]
-    x, y = pointer(reader.points, first * width), pointer(reader.points, second * width)
-    how = (width, pointer(reader.table, 0), reader.rooted, reader.squarings)
-    return call(reader.routine, (x, y, *how))  # type: ignore[no-any-return]
+    x, table = pointer(reader.points, point * width), pointer(reader.table, 0)
+    return Request(x, y, width, table, reader.rooted, reader.squarings)

@@ -1,9 +1,11 @@
 """Write out the distances of a `Source`, or look through them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pyhclust._distance.condensed import pair_count, row_origins
-from pyhclust._distance.source import Reader, Source, measure_block
+from pyhclust._distance.source import Block, Reader, Source, measure_block, measure_row
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded
@@ -13,6 +15,14 @@ from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks
 
 TILE_ROWS, TILE_COLUMNS = 8, 512
+
+
+class _Layout(NamedTuple):
+    """Each row is written to `out` from its column `first` on, with its column 0 at `origin`."""
+
+    first: Ints
+    origin: Ints
+    out: Floats
 
 
 def new_tile() -> Floats:
@@ -27,7 +37,7 @@ def new_vector(n: int) -> Floats:
 def condensed(source: Source) -> Floats:
     """R's vector, in a new array."""
     out = new_vector(source.n)
-    _tabulate(source, np.arange(1, source.n + 1), row_origins(source.n), out, "dist")
+    _tabulate(source, _Layout(np.arange(1, source.n + 1), row_origins(source.n), out), "dist")
     return out
 
 
@@ -35,7 +45,9 @@ def square(source: Source) -> Floats:
     n = source.n
     memory.require(8 * n * n, f"the square matrix of {n:,} observations")
     out = np.empty((n, n))
-    _tabulate(source, np.zeros(n, np.int64), np.arange(n) * n, out.reshape(-1), "as_matrix")
+    _tabulate(
+        source, _Layout(np.zeros(n, np.int64), np.arange(n) * n, out.reshape(-1)), "as_matrix"
+    )
     np.fill_diagonal(out, 0)
     return out
 
@@ -43,45 +55,39 @@ def square(source: Source) -> Floats:
 def row_of(source: Source, row: int) -> Floats:
     """The distances from one observation to all. That to itself is undefined."""
     out = aligned(padded(source.n))
-    _measure_row(source.blocks(), packed(source.points), row, out)
+    _fill_row(source.blocks(), packed(source.points), row, out)
     return out[: source.n]
 
 
 @tight_kernel
-def _measure_row(reader: Reader, columns: Floats, row: int, out: Floats) -> None:
-    measure_block(reader, row, 1, columns, 0, len(reader.points), pointer(out, 0), 0)
+def _fill_row(reader: Reader, columns: Floats, row: int, out: Floats) -> None:
+    measure_row(reader, columns, row, 0, len(reader.points), pointer(out, 0))
 
 
-def _tabulate(source: Source, first: Ints, origin: Ints, out: Floats, title: str) -> None:
-    """Write each row from its column `first` on, with its column 0 at `origin`."""
+def _tabulate(source: Source, layout: _Layout, title: str) -> None:
     if source.n < 2:
         return
-    given = (source.blocks(), packed(source.points), first, origin)
+    reader, columns = source.blocks(), packed(source.points)
 
     def write(start: int, stop: int) -> None:
-        _write(*given, start, stop, new_tile(), out)
+        _write(reader, columns, layout, start, stop, new_tile())
 
     in_blocks(write, source.n, source.n * (source.cost + 0.5), title)
 
 
 @tight_kernel
 def _write(
-    reader: Reader,
-    columns: Floats,
-    first: Ints,
-    origin: Ints,
-    start: int,
-    stop: int,
-    tile: Floats,
-    out: Floats,
+    reader: Reader, columns: Floats, layout: _Layout, start: int, stop: int, tile: Floats
 ) -> None:
+    first, origin, out = layout
     n = len(first)
     for top in range(start, stop, TILE_ROWS):
-        rows = min(TILE_ROWS, stop - top)
+        bottom = min(top + TILE_ROWS, stop)
         for left in range(first[top] - first[top] % WIDTH, n, TILE_COLUMNS):
             right = min(left + TILE_COLUMNS, n)
-            measure_block(reader, top, rows, columns, left, right, pointer(tile, 0), TILE_COLUMNS)
-            for row in range(top, top + rows):
+            block = Block(top, bottom, left, right)
+            measure_block(reader, columns, block, pointer(tile, 0), TILE_COLUMNS)
+            for row in range(top, bottom):
                 begin = max(left, first[row])
                 measured = pointer(tile, (row - top) * TILE_COLUMNS + begin - left)
                 kept = pointer(out, origin[row] + begin)
@@ -91,12 +97,12 @@ def _write(
 
 def first_pair_beyond(source: Source, bound: float) -> tuple[int, int, float] | None:
     """The first pair whose distance is missing, or not below `bound` in size, and that distance."""
-    n, given = source.n, (source.blocks(), packed(source.points), bound)
+    n, reader, columns = source.n, source.blocks(), packed(source.points)
     found: list[tuple[int, int, float]] = []
 
     def look(start: int, stop: int) -> None:
         if not found or start < min(found)[0]:
-            pair = _look(*given, start, stop, aligned(padded(n)))
+            pair = _look(reader, columns, bound, start, stop, aligned(padded(n)))
             if pair[0] >= 0:
                 found.append(pair)
 
@@ -110,9 +116,8 @@ def _look(
 ) -> tuple[int, int, float]:
     n = len(reader.points)
     for point in range(start, stop):
-        left = point - point % WIDTH
-        measure_block(reader, point, 1, columns, left, n, pointer(row, left), 0)
-        for at in range(left, n, WIDTH):
+        measure_row(reader, columns, point, point, n, pointer(row, 0))
+        for at in range(point - point % WIDTH, n, WIDTH):
             is_pair = (lane_numbers() > point - at) & (lane_numbers() < n - at)
             beyond = bits(is_pair) & ~bits(abs(load(row, at)) < bound)
             if beyond:

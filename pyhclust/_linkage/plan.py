@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from pyhclust._arithmetic.target import Fusion
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.source import Source
-from pyhclust._linkage.methods import SINGLE
+from pyhclust._linkage.methods import Linkage
 from pyhclust._linkage.stepwise import merge_stepwise
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
@@ -16,11 +17,13 @@ _MODEST_BUDGET = 2.5 * 2**30
 _BYTES_PER_OBSERVATION = 500
 
 
-def merge_all(source: Source, formula: int, members: Floats) -> tuple[Ints, Floats]:
+def merge_all(
+    source: Source, linkage: Linkage, fusion: Fusion, members: Floats
+) -> tuple[Ints, Floats]:
     """The kept and the absorbed slot of each step, and its height: infinite after an overflow."""
     n = source.n
     if n <= _MOST_FOR_STEPWISE and memory.fits(8 * n * n):
-        return merge_stepwise(source, formula, members)
+        return merge_stepwise(source, linkage, fusion, members)
 
     # Small tables never need these, and importing them takes as long as such a job.
     from pyhclust._linkage.engine.forest import Forest
@@ -29,11 +32,11 @@ def merge_all(source: Source, formula: int, members: Floats) -> tuple[Ints, Floa
 
     least = _BYTES_PER_OBSERVATION * n + 2 * source.points.nbytes
     memory.require(least, f"a tree of {n:,} leaves")
-    forest = Forest.of_leaves(formula, members)
-    if formula == SINGLE:
+    forest = Forest.of_leaves(linkage, fusion, members)
+    if linkage.is_minimum:
         merge_single(forest, source)
     else:
-        Rounds(forest, source, _budget(source, least)).merge_all()
+        Rounds(forest, source, linkage, _budget(source, least)).merge_all()
     if forest.merges < n - 1:
         return np.empty((0, 2), np.int64), np.array([math.inf])
     return forest.slot[forest.children[n:-1]], forest.height[n:-1].copy()

@@ -4,9 +4,11 @@ import math
 
 import numpy as np
 
-from pyhclust._distance.source import Reader, Source, measure_block
-from pyhclust._linkage.methods import merged_distance
+from pyhclust._arithmetic.target import Fusion
+from pyhclust._distance.source import Block, Reader, Source, measure_block
+from pyhclust._linkage.methods import Linkage, Merge
 from pyhclust._linkage.tie_rule import GONE, must_scan, scan
+from pyhclust._linkage.updating import Lines, for_lines, merge_lines
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded, row_stride
 from pyhclust._runtime.jit import tight_kernel
@@ -16,19 +18,21 @@ from pyhclust._runtime.lanes import (
     first_lane,
     lane_numbers,
     load,
-    store,
     store_strided,
     where,
 )
 from pyhclust._runtime.routine import pointer
 
 
-def merge_stepwise(source: Source, formula: int, members: Floats) -> tuple[Ints, Floats]:
+def merge_stepwise(
+    source: Source, linkage: Linkage, fusion: Fusion, members: Floats
+) -> tuple[Ints, Floats]:
     n = source.n
     matrix, state = aligned(padded(n), row_stride(n)), aligned(4, padded(n), fill=1)
     state[0, :n] = members
     slots, heights = np.empty((n - 1, 2), np.int64), np.full(n - 1, math.inf)
-    _merge(source.blocks(), packed(source.points), formula, matrix, state, slots, heights)
+    routine = for_lines(linkage.formula, fusion)
+    _merge(source.blocks(), packed(source.points), routine, matrix, state, slots, heights)
     return slots, heights
 
 
@@ -36,7 +40,7 @@ def merge_stepwise(source: Source, formula: int, members: Floats) -> tuple[Ints,
 def _merge(
     reader: Reader,
     columns: Floats,
-    formula: int,
+    routine: int,
     matrix: Floats,
     state: Floats,
     slots: Ints,
@@ -44,7 +48,7 @@ def _merge(
 ) -> None:
     n, stride = len(reader.points), matrix.shape[1]
     size, rank, nearest, gap = state[0], state[1], state[2], state[3]
-    measure_block(reader, 0, n, columns, 0, n, pointer(matrix, 0), stride)
+    measure_block(reader, columns, Block(0, n, 0, n), pointer(matrix, 0), stride)
     for slot in range(len(rank)):
         rank[slot] = -slot if slot < n else GONE
     for slot in range(n):
@@ -58,11 +62,10 @@ def _merge(
         d = matrix[i, j]  # The same number, with the right sign if it is zero.
         slots[step, 0], slots[step, 1], heights[step] = i, j, d
         rank[j] = GONE
+        x, y = pointer(matrix, i * stride), pointer(matrix, j * stride)
+        merge_lines(routine, Lines(x, y, x, pointer(size, 0), n, 1), Merge(d, size[i], size[j]))
         for at in range(0, n, WIDTH):
-            x, y = load(matrix, i * stride + at), load(matrix, j * stride + at)
-            merged = merged_distance(formula, x, y, d, size[i], size[j], load(size, at))
-            store(matrix, i * stride + at, merged)
-            store_strided(matrix, at * stride + i, stride, merged)
+            store_strided(matrix, at * stride + i, stride, load(x, at))
         size[i] += size[j]
         for at in range(0, j, WIDTH):
             to_later = where(lane_numbers() < i - at, load(matrix, i * stride + at), math.inf)

@@ -9,7 +9,7 @@ import pandas as pd
 from pyhclust._distance.checks import require_summable
 from pyhclust._distance.convert import require_dist
 from pyhclust._distance.dist import Dist
-from pyhclust._distance.source import Reader, measure_block
+from pyhclust._distance.source import Block, Reader, measure_block
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_table
@@ -84,7 +84,7 @@ def _sum_by_cluster(
     """For the observations `first` to `stop`, add up the distances to each cluster in order."""
     for top in range(0, len(codes), _TILE_ROWS):
         rows = min(_TILE_ROWS, len(codes) - top)
-        measure_block(reader, top, rows, points, first, stop, pointer(tile, 0), _BAND)
+        measure_block(reader, points, Block(top, top + rows, first, stop), pointer(tile, 0), _BAND)
         for row in range(rows):
             if first <= top + row < stop:
                 tile[row, top + row - first] = 0.0

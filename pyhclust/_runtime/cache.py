@@ -11,44 +11,30 @@ import pickle
 import re
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
-from numba.core.serialize import dumps
+
+from pyhclust._runtime.c_library import C_LIBRARY
 
 _ROOT = Path(__file__).parents[2]
-_OWN_IMPORT = re.compile(rb"^from (pyhclust[\w.]*) import (\w*)", re.MULTILINE)
+_OWN_IMPORT = re.compile(rb"^ *(?:from|import) (pyhclust\.[\w.]+)(?: import (\([^)]*|.*))?", re.M)
+_TOOLS = (sys.version, numba.__version__, numba.config.BOUNDSCHECK, C_LIBRARY)
 
 
-class KernelCache(FunctionCache):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._cache_file = _Entries(Path(self.cache_path), function)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # Numba would first import all that it needs to compile, which takes longer than a
-        # small job. Compiled code needs only the allocator.
-        rtsys.initialize(context)
-        return self._load_overload(signature, context)
-
-    def _index_key(self, signature: Any, codegen: Any) -> object:
-        return signature, codegen.magic_tuple()
-
-
-class _Entries:
+class Entries:
     """The files of one kernel. Each starts with a digest of its sources and its own content."""
 
-    def __init__(self, folder: Path, function: Callable[..., Any]) -> None:
-        self._folder = folder
-        self._name = function.__name__
+    def __init__(
+        self, folder: Path, function: Callable[..., Any], dumps: Callable[[object], bytes]
+    ) -> None:
+        self._folder, self._name, self._dumps = folder, function.__name__, dumps
         # Now, at import: the files may be replaced before the kernel is first called.
-        self._sources = _sources_digest(Path(function.__code__.co_filename))
+        self._sources = b"".join(map(_sources_digest, sorted(set(_files_of(function)))))
 
     def load(self, key: object) -> object:
         with suppress(OSError):
@@ -59,7 +45,7 @@ class _Entries:
         return None
 
     def save(self, key: object, compiled: object) -> None:
-        path, content = self._path(key), dumps(compiled)
+        path, content = self._path(key), self._dumps(compiled)
         draft = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
         try:
             draft.write_bytes(self._seal(content) + content)
@@ -68,24 +54,43 @@ class _Entries:
             draft.unlink(missing_ok=True)
 
     def _path(self, key: object) -> Path:
-        variant = repr((key, sys.version, numba.__version__, numba.config.BOUNDSCHECK)).encode()
-        return self._folder / f"{self._name}-{_digest(variant).hex()[:16]}.nbc"
+        return self._folder / f"{self._name}-{_digest(repr((key, _TOOLS)).encode()).hex()[:16]}.nbc"
 
     def _seal(self, content: bytes) -> bytes:
         return _digest(self._sources + content)
 
 
+def _files_of(function: Any) -> Iterator[Path]:
+    """Where `function` is written, and the functions that it closes over, such as a metric's."""
+    yield Path(function.__code__.co_filename)
+    for cell in function.__closure__ or ():
+        if hasattr(cell.cell_contents, "py_func"):
+            yield from _files_of(cell.cell_contents.py_func)
+
+
 @cache
 def _sources_digest(path: Path) -> bytes:
     """A digest of a module and of all that it imports from this package."""
-    source = path.read_bytes()
-    digests = [source]
-    for module, name in _OWN_IMPORT.findall(source):
-        imported = _ROOT.joinpath(*module.decode().split("."))
-        imported = (imported / name.decode() if imported.is_dir() else imported).with_suffix(".py")
-        if imported.is_file():
-            digests.append(_sources_digest(imported))
-    return _digest(b"".join(digests))
+    found, waiting = {path}, [path]
+    while waiting:
+        new = _read(waiting.pop())[1] - found
+        found |= new
+        waiting += new
+    return _digest(b"".join(_read(each)[0] for each in sorted(found, key=str)))
+
+
+@cache
+def _read(path: Path) -> tuple[bytes, set[Path]]:
+    """The digest of one module, and the modules that it imports."""
+    source, imported = path.read_bytes(), set()
+    for module, names in _OWN_IMPORT.findall(source):
+        place = _ROOT.joinpath(*module.decode().split("."))
+        if place.is_dir():
+            inside = ["__init__", *re.findall(r"\w+", names.decode())]
+            imported |= {file for name in inside if (file := place / f"{name}.py").is_file()}
+        else:
+            imported.add(place.with_suffix(".py"))
+    return _digest(source), imported
 
 
 def _digest(content: bytes) -> bytes:

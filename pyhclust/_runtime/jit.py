@@ -1,29 +1,29 @@
 """The one way that this package compiles code."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba.extending
 
-from pyhclust._runtime.cache import KernelCache
+from pyhclust._runtime.numba_internals import attach_cache, known_options
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # No fastmath: it fuses and regroups, which changes bits.
-_OPTIONS = {"nogil": True, "error_model": "numpy"}
-TIGHT = {**_OPTIONS, "_nrt": False}
-_INTERNAL = {**_OPTIONS, "no_cpython_wrapper": True}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+TIGHT = _OPTIONS | known_options(_nrt=False)
+_INTERNAL = _OPTIONS | known_options(no_cpython_wrapper=True)
+_NOT_FOR_C = known_options(no_cfunc_wrapper=True)
 
 
 def kernel(function: _Function) -> _Function:
     """Compile a function that Python calls, on first use, and keep the result on disk."""
-    return with_cache(_compiled(function, **_OPTIONS), function)
+    return _cached(function, **_OPTIONS)
 
 
 def tight_kernel(function: _Function) -> _Function:
     """A `kernel` that makes no array, so it and its helpers need not count references."""
-    return with_cache(_compiled(function, **TIGHT), function)
+    return _cached(function, **TIGHT)
 
 
 def helper(function: _Function) -> _Function:
@@ -46,11 +46,11 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], numba.extending.intrinsic(definition))
 
 
-def with_cache(compiled: _Function, function: Callable[..., Any]) -> _Function:
-    with suppress(RuntimeError):  # No folder is writable, so each process compiles.
-        cast(Any, compiled)._cache = KernelCache(function)
+def _cached(function: _Function, **options: Any) -> _Function:
+    compiled = _compiled(function, **options)
+    attach_cache(compiled, function)
     return compiled
 
 
 def _compiled(function: _Function, **options: Any) -> _Function:
-    return cast(_Function, numba.njit(no_cfunc_wrapper=True, **options)(function))
+    return cast(_Function, numba.njit(**_NOT_FOR_C, **options)(function))

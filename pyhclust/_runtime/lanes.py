@@ -7,6 +7,7 @@ cells: see `buffers`.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -109,29 +110,46 @@ def lane(typing: Any, lanes: Any, number: Any) -> Any:
 
 @intrinsic
 def like(typing: Any, model: Any, number: Any) -> Any:
-    """`number`, in lanes if `model` is."""
+    """`number`, or each of a tuple of them, in lanes if `model` is."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        if model != LANES:
-            return values[1]
-        return widened(context, builder, signature.args, values, LANES)[1]
+        def spread(value: Any) -> Any:
+            is_wide = model == LANES
+            return (
+                widened(context, builder, [types.float64], [value], LANES)[0] if is_wide else value
+            )
 
+        return _each(context, builder, signature.return_type, spread, values[1])
+
+    if isinstance(number, types.UniTuple):
+        return types.UniTuple(model, len(number))(model, number), emit
     return model(model, types.float64), emit
 
 
 @intrinsic
 def where(typing: Any, mask: Any, yes: Any, no: Any) -> Any:
-    """A choice that does not branch: between lanes, or between plain numbers."""
+    """A choice that does not branch: between lanes, plain numbers, or tuples of either."""
+    is_mixed = mask == MASK and not isinstance(yes, types.UniTuple)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        if mask != MASK:
-            return builder.select(*values)
-        return builder.select(values[0], *widened(context, builder, (yes, no), values[1:], LANES))
+        choices = (
+            widened(context, builder, (yes, no), values[1:], LANES) if is_mixed else values[1:]
+        )
+        choose = partial(builder.select, values[0])
+        return _each(context, builder, signature.return_type, choose, *choices)
 
-    if mask == MASK:
+    if is_mixed:
         return LANES(mask, yes, no), emit
     kind = typing.unify_types(types.unliteral(yes), types.unliteral(no))
     return kind(mask, kind, kind), emit
+
+
+def _each(context: Any, builder: Any, result: Any, emit: Callable[..., Any], *values: Any) -> Any:
+    """`emit(*values)` or, if the `result` is a tuple, that for each of their items."""
+    if not isinstance(result, types.UniTuple):
+        return emit(*values)
+    items = [[builder.extract_value(value, at) for value in values] for at in range(len(result))]
+    return context.make_tuple(builder, result, [emit(*item) for item in items])
 
 
 @intrinsic

@@ -7,9 +7,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
+
+from pyhclust._runtime.numba_internals import declare
 
 WIDTH = 16
 DOUBLE, INT32, INT64 = ir.DoubleType(), ir.IntType(32), ir.IntType(64)
@@ -49,26 +49,28 @@ def widened(context: Any, builder: Any, kinds: Any, values: Any, wide: LanesType
 def _lanewise(function: Any, given: LanesType, result: LanesType, emit: Callable[..., Any]) -> None:
     """Teach Numba `function` of vectors, or of a vector and a plain number."""
 
-    class Template(AbstractTemplate):  # type: ignore[misc]
-        def generic(self, kinds: Any, keywords: Any) -> Any:
-            return result(*map(types.unliteral, kinds)) if given in kinds else None
-
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return emit(builder, *widened(context, builder, signature.args, values, given))
 
-    infer_global(function)(Template)
+    declare(
+        function, lambda kinds: result(*map(types.unliteral, kinds)) if given in kinds else None
+    )
     plain = types.Number if given is LANES else types.Boolean
     for kinds in [(given,), (given, given), (given, plain), (plain, given)]:
         lower_builtin(function, *kinds)(lower)
+
+
+def external(builder: Any, name: str, values: Any) -> Any:
+    """The function `name`, whose parameters and result have the one type of `values`."""
+    kind = ir.FunctionType(values[0].type, [value.type for value in values])
+    return builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
 
 
 def llvm_function(name: str) -> Callable[..., Any]:
     def emit(builder: Any, *values: Any) -> Any:
         vector = values[0].type
         suffix = f"v{WIDTH}f64" if isinstance(vector, ir.VectorType) else "f64"
-        kind = ir.FunctionType(vector, [vector] * len(values))
-        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.{suffix}")
-        return builder.call(function, values)
+        return builder.call(external(builder, f"llvm.{name}.{suffix}", values), values)
 
     return emit
 

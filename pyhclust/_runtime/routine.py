@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba import types
-from numba.core.ccallback import CFunc
 
-from pyhclust._runtime.jit import TIGHT, intrinsic, with_cache
+from pyhclust._runtime.jit import TIGHT, intrinsic
 from pyhclust._runtime.lanes import cell_address
+from pyhclust._runtime.numba_internals import compiled_routine
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -20,11 +20,14 @@ Pointer = Any  # To doubles. Index it like an array.
 POINTER, INTEGER, DOUBLE = types.CPointer(types.float64), types.int64, types.float64
 
 
+def record_of(named_tuple: type, *fields: Any) -> Any:
+    """The type of a named tuple, as a parameter of a routine."""
+    return types.BaseTuple.from_types(fields, named_tuple)
+
+
 def address_of(function: Callable[..., float], *parameters: Any) -> int:
     """Compile `function`, which returns a double. Numba keeps machine code for good."""
-    compiled: Any = with_cache(CFunc(function, (parameters, DOUBLE), {}, dict(TIGHT)), function)
-    compiled.compile()
-    return int(compiled.address)
+    return int(compiled_routine(function, DOUBLE(*parameters), TIGHT).address)
 
 
 @intrinsic

@@ -13,7 +13,7 @@ from pyhclust._inputs.labels import name_of
 from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_vector
 from pyhclust._linkage.encoding import encode
-from pyhclust._linkage.methods import FORMULAS, METHODS
+from pyhclust._linkage.methods import LINKAGES
 from pyhclust._linkage.plan import merge_all
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tree.tree import Hclust
@@ -42,14 +42,14 @@ def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
             f"but d has {d.n:,}"
         )
     sizes = _checked_members(members, d)
-    is_squared = method == "ward.D2"
+    is_squared = LINKAGES[method].squares
     source = d._quickest_source().squared() if is_squared else d._quickest_source()
     needed = f"hclust needs finite distances below {_TOO_FAR:g}"
     require_below(
         source, d.labels, _TOO_FAR, f"that is its square, and {needed}" if is_squared else needed
     )
 
-    slots, height = merge_all(source, FORMULAS[method], sizes)
+    slots, height = merge_all(source, LINKAGES[method], d._r.fusion, sizes)
     if not np.abs(height).max() < _TOO_FAR:
         raise ValueError(
             f"the distances between clusters grow to {_TOO_FAR:g} or more, where R's hclust "
@@ -67,7 +67,7 @@ def linkage_named(method: str) -> str:
             stacklevel=3,
         )
         return "ward.D"
-    return match_choice(method, METHODS, "method")
+    return match_choice(method, list(LINKAGES), "method")
 
 
 def _checked_members(members: Any, d: Dist) -> Floats:

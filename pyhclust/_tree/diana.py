@@ -1,22 +1,21 @@
 """`diana` of R's cluster package."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from pyhclust._arithmetic.sums import column_means, mean
+from pyhclust._arithmetic.target import target_r
 from pyhclust._distance.checks import require_summable
-from pyhclust._distance.condensed import pair_count, row_start
 from pyhclust._distance.convert import as_dist
-from pyhclust._distance.dist import Dist, dist
+from pyhclust._distance.dist import Dist
+from pyhclust._distance.metrics.of_cluster import CLUSTER_METRICS
+from pyhclust._distance.source import Source
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import name_of
 from pyhclust._inputs.tables import as_square_table
-from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import kernel
-from pyhclust._runtime.threads import in_blocks
 from pyhclust._tree.splinter import divide
 from pyhclust._tree.tree import Hclust
 
@@ -34,7 +33,7 @@ def diana(
     >>> diana([0, 1, 5, 7]).height
     array([1., 2., 7.])
     """
-    metric = match_choice(metric, ("euclidean", "manhattan"), "metric")
+    metric = match_choice(metric, list(CLUSTER_METRICS), "metric")
     diss = isinstance(x, Dist) if diss is None else diss
     if diss not in (True, False):
         raise TypeError(f"diss must be True or False, not {diss!r}")
@@ -59,18 +58,8 @@ def _distances(x: Any, metric: str, stand: bool) -> Dist:
             f"x is infinite in row {name_of(table.rows, row)}, column "
             f"{name_of(table.columns, column)}"
         )
-    if stand:
-        values = _standardised(values)
-    if not np.isnan(values).any():
-        return Dist(dist(values, metric)._source, n, table.rows)
-    memory.require(8 * pair_count(n), f"diana for {n:,} observations")
-    columns, out = np.array(values.T, order="C"), np.zeros(pair_count(n))
-
-    def fill(start: int, stop: int) -> None:
-        _fill_with_gaps(columns, metric == "euclidean", start, stop, np.empty(n), out)
-
-    in_blocks(fill, n, values.size / 4, "diana")
-    return Dist(out, n, table.rows)
+    values = _standardised(values) if stand else values
+    return Dist(Source.of_points(values, CLUSTER_METRICS[metric], target_r()), n, table.rows)
 
 
 def _standardised(values: Floats) -> Floats:
@@ -78,26 +67,6 @@ def _standardised(values: Floats) -> Floats:
     spreads = [mean(np.abs(column - mean(column))) for column in present]
     with np.errstate(all="ignore"):  # A constant column becomes missing, as in R.
         return (values - column_means(values, skip_missing=True)) / spreads
-
-
-@kernel
-def _fill_with_gaps(
-    columns: Floats, is_euclidean: bool, start: int, stop: int, used: Floats, out: Floats
-) -> None:
-    """Makes up for missing columns with a product, where `dist` divides and so rounds otherwise."""
-    width, n = columns.shape
-    for row in range(start, stop):
-        sums = out[row_start(n, row) : row_start(n, row + 1)]
-        used.fill(0.0)
-        for j in range(width):
-            value, later = columns[j, row], columns[j, row + 1 :]
-            for i in range(len(sums)):
-                gap = abs(value - later[i])
-                sums[i] += 0.0 if math.isnan(gap) else gap * gap if is_euclidean else gap
-                used[i] += not math.isnan(gap)
-        for i in range(len(sums)):
-            whole = sums[i] * (width / used[i])
-            sums[i] = math.sqrt(whole) if is_euclidean else whole
 
 
 @kernel

@@ -11,23 +11,23 @@ import numpy as np
 from pyhclust._inputs.tables import as_table
 from pyhclust._linkage.encoding import leaf_order
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import kernel
 from pyhclust._tree.checks import checked_height
+from pyhclust._tree.spans import spans_of
 
 
 def linkage_from_parts(merge: Ints, height: Floats, order: Ints) -> Floats:
     """The linkage matrix of a valid tree, each pair turned so that the leaves are in `order`."""
-    n = len(order)
-    pairs = np.where(merge < 0, -1 - merge, n - 1 + merge)
-    size = _totals(pairs, np.ones(n, np.int64))
-    centre = _totals(pairs, np.argsort(order)) / size
-    pairs = np.where(centre[pairs[:, :1]] < centre[pairs[:, 1:]], pairs, pairs[:, ::-1])
-    if not np.array_equal(leaf_order(_as_merge(pairs)), order):
+    n, spans = len(order), spans_of(merge)
+    # Any one leaf tells where a branch is drawn, unless branches cross.
+    drawn_at = np.argsort(order)[leaf_order(merge) - 1][spans.first[merge]]
+    turned = np.where(drawn_at[:, :1] < drawn_at[:, 1:], merge, merge[:, ::-1])
+    if not np.array_equal(leaf_order(turned), order):
         raise ValueError(
             "the tree's order splits one of its clusters, so its branches cross, "
             "which a linkage matrix cannot express"
         )
-    return np.column_stack([pairs, height, size[n:]])
+    pairs = np.where(turned < 0, -1 - turned, n - 1 + turned)
+    return np.column_stack([pairs, height, spans.size[1:n]])
 
 
 def parts_from_linkage(linkage: Any) -> tuple[Ints, Floats, Ints]:
@@ -43,13 +43,13 @@ def parts_from_linkage(linkage: Any) -> tuple[Ints, Floats, Ints]:
         )
     n = len(rows) + 1
     pairs = _checked_pairs(rows[:, :2])
-    size = _totals(pairs, np.ones(n, np.int64))[n:]
+    merge = np.where(pairs < n, -1 - pairs, pairs - n + 1)
+    size = spans_of(merge).size[1:n]
     if (size != rows[:, 3]).any():
         row = np.argmax(size != rows[:, 3])
         raise ValueError(
             f"Z[{row}, 3] is {rows[row, 3]:.15g}, but that cluster has {size[row]} observations"
         )
-    merge = _as_merge(pairs)
     return merge, checked_height(rows[:, 2], n), leaf_order(merge)
 
 
@@ -67,21 +67,3 @@ def _checked_pairs(nodes: Floats) -> Ints:
     if uses.max() > 1:
         raise ValueError(f"Z merges {uses.argmax()} more than once")
     return pairs
-
-
-def _as_merge(pairs: Ints) -> Ints:
-    n = len(pairs) + 1
-    return np.where(pairs < n, -1 - pairs, pairs - n + 1)
-
-
-def _totals(pairs: Ints, of_leaves: Ints) -> Ints:
-    """For every node, the sum of `of_leaves` over its observations."""
-    totals = np.concatenate([of_leaves, np.empty(len(pairs), np.int64)])
-    _add_upwards(np.ascontiguousarray(pairs), totals)
-    return totals
-
-
-@kernel
-def _add_upwards(pairs: Ints, totals: Ints) -> None:
-    for step in range(len(pairs)):
-        totals[len(pairs) + 1 + step] = totals[pairs[step, 0]] + totals[pairs[step, 1]]

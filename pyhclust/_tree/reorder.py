@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pyhclust._arithmetic.sums import mean_kernel, total_kernel
+from pyhclust._arithmetic.long_double.forms import Number, zero_for
+from pyhclust._arithmetic.sums import cells_for_a_mean, mean_kernel, total_kernel
+from pyhclust._arithmetic.target import target_r
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_vector
@@ -50,7 +52,8 @@ def reorder(tree: Hclust, wts: Any, agglo_fun: str | Callable[[Floats], Any] = "
     else:
         rule = _BY_NAME[match_choice(agglo_fun, list(_BY_NAME), "agglo_fun")]
     if rule is not None:
-        _weigh(tree.merge, rule, weights)
+        zero = zero_for(target_r(), is_extreme=True)  # Means of means shrink without limit.
+        _weigh(tree.merge, rule, weights, zero, cells_for_a_mean(zero))
     elif callable(agglo_fun):
         for step, branches in enumerate(tree.merge, 1):
             weights[step] = float(agglo_fun(np.sort(weights[branches], kind="stable")))
@@ -79,13 +82,13 @@ def _lighter_first(merge: Ints, weights: Floats) -> Ints:
 
 
 @kernel
-def _weigh(merge: Ints, rule: int, weights: Floats) -> None:
+def _weigh(merge: Ints, rule: int, weights: Floats, zero: Number, cells: Floats) -> None:
     pair = np.empty(2)
     for step in range(len(merge)):
         pair[0], pair[1] = a, b = weights[merge[step, 0]], weights[merge[step, 1]]
         if rule == _SUM:
-            weights[step + 1] = total_kernel(pair)
+            weights[step + 1] = total_kernel(pair, zero)
         elif rule == _MEAN:
-            weights[step + 1] = mean_kernel(pair)
+            weights[step + 1] = mean_kernel(pair, zero, cells)
         else:
             weights[step + 1] = np.minimum(a, b) if rule == _MIN else np.maximum(a, b)

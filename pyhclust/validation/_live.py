@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from pyhclust._arithmetic.target import target_r
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.dist import Dist, dist
-from pyhclust._inputs.arguments import parse_r_version
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_table, as_vector
 from pyhclust._runtime import memory
@@ -75,7 +75,7 @@ class StageCheck:
     ) -> None:
         if not isinstance(scale, bool | np.bool_):
             raise TypeError(f"scale must be True or False, not {scale!r}")
-        parse_r_version(r_version)  # A bad one is no difference from R.
+        target_r(r_version)  # A bad one is no difference from R.
         if isinstance(x, Dist):
             if scale or metric != "euclidean":
                 raise ValueError("scale and metric apply to data, but x holds distances")

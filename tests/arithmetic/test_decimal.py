@@ -1,11 +1,16 @@
 import random
 import struct
 from decimal import Context, Decimal
+from types import FunctionType
 
 import numpy as np
 import pytest
+from numba import njit
 
+from pyhclust._arithmetic import decimal
 from pyhclust._arithmetic.decimal import NA, WORD, parse_decimals, parse_word
+from pyhclust._arithmetic.long_double import software
+from pyhclust._runtime.jit import helper
 from tests.exact import assert_same_bits
 
 
@@ -75,6 +80,32 @@ def test_extremes_have_the_bits_of_read_csv(r):
         long = digits(rng, count)
         texts += [long, f"0.{long}", f"{long}e-{count + 305}", f"0.{'0' * count}123e{count}"]
     assert_same_bits(parse(texts).values, r("read.csv(text = c('x', lines))$x", lines=texts))
+
+
+@pytest.mark.parametrize("threshold", ["_TINY_NUMBER", "_TINY_POWER"])
+def test_each_threshold_is_where_r_has_it(r, threshold):
+    """Near halfway, the ways on the two sides of a threshold give other doubles."""
+    rng, texts = random.Random(4), []
+    for _ in range(20_000):
+        value = rng.uniform(1, 10) * 10.0 ** rng.randint(-304, -284)
+        middle = Decimal(value) + Decimal(np.spacing(value)) * Decimal(rng.uniform(0.498, 0.502))
+        texts.append(f"{Context(prec=20).plus(middle):e}")
+    expected = r("read.csv(text = c('x', lines))$x", lines=texts)
+    assert_same_bits(parse(texts).values, expected)
+
+    cells = np.frombuffer("".join(f"{text}\0" for text in texts).encode(), np.uint8)
+    exponents = np.array([int(text.partition("e")[2]) - 19 for text in texts])
+    for shift in (-1, 1):
+        moved = {threshold: getattr(decimal, threshold) + shift}
+        moved["_times_ten_to_the"] = helper(with_globals(decimal._times_ten_to_the, moved))
+        numbers = parse(texts)
+        settle = njit(with_globals(decimal._settle, moved))
+        settle(cells, np.arange(len(texts)), numbers, exponents, software.zero(64))
+        assert 0 < (numbers.values != expected).sum() < len(texts) / 10
+
+
+def with_globals(compiled, changes):
+    return FunctionType(compiled.py_func.__code__, compiled.py_func.__globals__ | changes)
 
 
 def test_the_reported_number_differs_from_python():

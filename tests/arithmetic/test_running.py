@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from pyhclust._arithmetic.long_double.extended import to_pair
-from pyhclust._arithmetic.long_double.running import sum_deviations, sum_products, sum_values
+from pyhclust._arithmetic.long_double.pair_runs import sum_deviations, sum_products, sum_values
 from pyhclust._runtime.jit import kernel
 
 pytestmark = pytest.mark.skipif(np.finfo(np.longdouble).nmant != 63, reason="this CPU has no x87")
@@ -24,9 +23,9 @@ TERMS = {
 @kernel
 def _sums(x, centre):
     return (
-        to_pair(sum_values(x)),
-        to_pair(sum_deviations(x, centre)),
-        to_pair(sum_products(x, centre, np.abs(x), (1.0, 0.0))),
+        sum_values(x),
+        sum_deviations(x, centre),
+        sum_products(x, centre, np.abs(x), (1.0, 0.0)),
     )
 
 

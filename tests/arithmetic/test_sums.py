@@ -44,6 +44,14 @@ def test_sizes_at_the_ends_of_each_range_match_r(r, size):
     assert_columns_match_r(r, np.random.default_rng(1).uniform(-0.7, 1, (7, 300)) * size)
 
 
+def test_means_whose_sums_overflow(r):
+    rng = np.random.default_rng(1)
+    for _ in range(20):
+        huge = rng.uniform(0.5, 1.7, 502) * 1e308
+        x = np.concatenate([huge[:500], -huge[499::-1], huge[500:], huge[:2]])
+        assert_same_bits([mean(x)], r("mean(x)", x=x))
+
+
 @pytest.mark.parametrize("spread", [0, 8, 40, 400])
 def test_long_sums_with_ties_match_r(r, spread):
     """Squares of few bits put many sums exactly between two 80-bit numbers."""

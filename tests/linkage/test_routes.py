@@ -37,11 +37,11 @@ _THREADED = {(threads, "_WORTH_A_THREAD"): 0, (threads, "_WORTH_WATCHING"): 0}
 # spanning tree in all but the first.
 ROUTES = {
     "stepwise": ({}, set()),
-    "rows": (_LARGE, {"merge_densely"}),
+    "rows": (_LARGE, {"merge_by_rows"}),
     "rounds": (_ROUNDS, {"merge_sparsely", "contracted"}),
     "rounds_then_rows": (
         _ROUNDS | {(rounds, "_FEWEST_FOR_A_ROUND"): 100},
-        {"merge_sparsely", "contracted", "merge_densely"},
+        {"merge_sparsely", "contracted", "merge_by_rows"},
     ),
     "more_edges": (
         _LARGE
@@ -50,7 +50,7 @@ ROUTES = {
         {"merge_sparsely"},
     ),
     "little_memory": (_ROUNDS | {(plan, "_MODEST_BUDGET"): 20_000}, {"near_roots", "contracted"}),
-    "rows_run_out": (_LARGE | {(plan, "_MODEST_BUDGET"): 6_000}, {"merge_densely", "near_roots"}),
+    "rows_run_out": (_LARGE | {(plan, "_MODEST_BUDGET"): 6_000}, {"merge_by_rows", "near_roots"}),
     "stored_first": (
         _ROUNDS | {(storing, "_COST_WORTH_STORING"): 0, (storing, "_WORK_WORTH_STORING"): 0},
         {"merge_sparsely", "contracted"},
@@ -77,7 +77,7 @@ def test_each_route_takes_its_steps(route, monkeypatch):
         step = getattr(rounds, name)
         monkeypatch.setattr(rounds, name, lambda *given: taken.update([name]) or step(*given))
 
-    for name in ("merge_densely", "merge_sparsely", "contracted", "near_roots"):
+    for name in ("merge_by_rows", "merge_sparsely", "contracted", "near_roots"):
         count(name)
     hclust(dist(table("one_decimal", 150, 3)), "average")
     assert route <= set(taken)

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyhclust import Generator, rnorm, runif, sample, set_seed
+from pyhclust._arithmetic.target import UNFUSED
 from pyhclust._tables.random.normal import quantiles
 from pyhclust.validation._session import RError
 from tests.exact import assert_same_bits
@@ -43,7 +44,7 @@ def test_quantiles_match_r_far_into_the_tails(r):
     tail = np.geomspace(2.0**-60, 0.5, 5000)
     p = np.concatenate([tail, 1 - tail[tail > 2.0**-53], [0.075, 0.925]])
     ours = np.empty_like(p)
-    quantiles(p, ours)
+    quantiles(p, ours, UNFUSED)
     assert_same_bits(ours, r("qnorm(p)", p=p))
 
 

@@ -1,38 +1,44 @@
-"""Scratch space for 80-bit sums that run side by side, a panel of them at a time.
+"""Scratch space for sums that run side by side, a panel of them at a time.
 
-`cells` is an array of numbered slots that hold `PANEL` numbers each, in either of the `forms`. The
+`cells` is an array of numbered slots that hold `PANEL` numbers each, in one of the `forms`. The
 distances between slots are constants, so the compiler can see that they do not overlap.
 """
 
 import numpy as np
 
-from pyhclust._arithmetic.long_double.forms import Number, add, multiply
+from pyhclust._arithmetic.long_double.forms import Number, add, multiply, plus_product
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import inline
 
 PANEL = 64
+PRODUCT = 0  # The slot that `accumulate_products` overwrites.
 _PART = PANEL + 8  # A stride of a power of two would make loads wait for unrelated stores.
-_SLOT = 3 * _PART
 
 
-def new_cells(slots: int) -> Floats:
-    return np.zeros(slots * _SLOT)
+def new_cells(slots: int, zero: Number) -> Floats:
+    return np.zeros(slots * len(zero) * _PART)
 
 
 @inline
 def read(cells: Floats, slot: int, lane: int, zero: Number) -> Number:
-    at = slot * _SLOT + lane
+    at = slot * len(zero) * _PART + lane
+    if len(zero) == 1:
+        return (cells[np.uint64(at)],)
     if len(zero) == 2:
         return cells[np.uint64(at)], cells[np.uint64(at + _PART)]
-    return cells[at], cells[at + _PART], int(cells[at + 2 * _PART])
+    high, low = np.float64(cells[at + _PART]), np.float64(cells[at + 2 * _PART])
+    return cells[at], high.view(np.int64), low.view(np.int64), int(cells[at + 3 * _PART]), zero[4]
 
 
 @inline
 def write(cells: Floats, slot: int, lane: int, a: Number) -> None:
-    at = slot * _SLOT + lane
-    cells[np.uint64(at)], cells[np.uint64(at + _PART)] = a[0], a[1]
-    if len(a) == 3:
-        cells[at + 2 * _PART] = a[2]
+    at = slot * len(a) * _PART + lane
+    cells[np.uint64(at)] = a[0]
+    if len(a) == 2:
+        cells[np.uint64(at + _PART)] = a[1]
+    if len(a) > 2:
+        cells[at + _PART] = np.int64(a[1]).view(np.float64)
+        cells[at + 2 * _PART], cells[at + 3 * _PART] = np.int64(a[2]).view(np.float64), a[3]
 
 
 @inline
@@ -41,14 +47,24 @@ def accumulate(cells: Floats, slot: int, lane: int, term: Number) -> None:
 
 
 @inline
+def accumulate_product(cells: Floats, slot: int, lane: int, a: Number, b: Number) -> None:
+    write(cells, slot, lane, plus_product(read(cells, slot, lane, a), a, b))
+
+
+@inline
 def accumulate_products(
-    cells: Floats, total: int, a: int, b: int, spare: int, width: int, zero: Number
+    cells: Floats, total: int, a: int, b: int, width: int, zero: Number
 ) -> None:
     """Add slot `a` times slot `b` to slot `total`.
 
-    In two short loops, the processor overlaps more lanes' long chains of dependent steps.
+    Pairs take two short loops, in which the processor overlaps more of their long chains of steps.
     """
     for lane in range(width):
-        write(cells, spare, lane, multiply(read(cells, a, lane, zero), read(cells, b, lane, zero)))
-    for lane in range(width):
-        accumulate(cells, total, lane, read(cells, spare, lane, zero))
+        x, y = read(cells, a, lane, zero), read(cells, b, lane, zero)
+        if len(zero) == 2:
+            write(cells, PRODUCT, lane, multiply(x, y))
+        else:
+            accumulate_product(cells, total, lane, x, y)
+    if len(zero) == 2:
+        for lane in range(width):
+            accumulate(cells, total, lane, read(cells, PRODUCT, lane, zero))

@@ -1,20 +1,35 @@
-"""80-bit arithmetic written once for both of its forms.
+"""R's `long double`, written once for each form that it takes here.
 
-A kernel takes a `zero`, and Numba compiles it for that zero's form alone: for bare `pairs`, which
-vectorise, or for `extended`, which takes any data. The bits are the same.
+| Form                | Stands for                                  | Takes                     |
+| ------------------- | ------------------------------------------- | ------------------------- |
+| One double          | Apple silicon's, which is just that         | Any data                  |
+| `pairs` of doubles  | The x87's 64 bits, in loops that vectorise  | Data of moderate size     |
+| `software`, of five | The x87's 64 bits, or the 113 of ARM Linux  | Any data                  |
+
+A kernel takes a `zero`, and Numba compiles it for that zero's form alone. In each form, the first
+part of a number has its sign, and is zero or NaN if the number is.
 """
 
+import math
+import sys
 from typing import Any, TypeAlias
 
-import numpy as np
-
-from pyhclust._arithmetic.long_double import extended, pairs
-from pyhclust._runtime.arrays import Bools
+from pyhclust._arithmetic.instructions import fma
+from pyhclust._arithmetic.long_double import pairs, software
+from pyhclust._arithmetic.target import Target
 from pyhclust._runtime.jit import inline
 
-Number: TypeAlias = Any  # A Pair or an Extended.
+Number: TypeAlias = Any
 
-PAIR_ZERO = (0.0, 0.0)
+DOUBLE_ZERO, PAIR_ZERO = (0.0,), (0.0, 0.0)
+_LARGEST = sys.float_info.max
+
+
+def zero_for(r: Target, *, is_extreme: Any) -> Number:
+    """Zero in the fastest form that can take the data."""
+    if r.long_bits == 53:
+        return DOUBLE_ZERO
+    return PAIR_ZERO if r.long_bits == 64 and not is_extreme else software.zero(r.long_bits)
 
 
 @inline
@@ -24,29 +39,40 @@ def is_out_of_range(value: float, limit: float) -> bool:
     return (size > limit) | ((size < 1 / limit) & (size > 0.0))
 
 
-def zero_for(is_extreme: Bools) -> Number:
-    """Zero in the fastest form that can take the data."""
-    return extended.ZERO if np.count_nonzero(is_extreme) else PAIR_ZERO
-
-
 @inline
 def widen(value: float, zero: Number) -> Number:
-    return (value, 0.0) if len(zero) == 2 else extended.from_float(value)
+    if len(zero) == 1:
+        return (value,)
+    return (value, 0.0) if len(zero) == 2 else software.from_float(value, zero[4])
 
 
 @inline
 def to_float(a: Number) -> float:
-    return float(a[0] + a[1]) if len(a) == 2 else extended.to_float(a)
+    if len(a) == 1:
+        return float(a[0])
+    return float(a[0] + a[1]) if len(a) == 2 else software.to_float(a)
+
+
+@inline
+def to_float_or_infinity(a: Number) -> float:
+    """R's sums and numbers from text are infinite past the largest double, however little."""
+    nearest = to_float(a)
+    is_past = abs(nearest) == _LARGEST and subtract(a, widen(nearest, a))[0] * nearest > 0.0
+    return nearest * math.inf if is_past else nearest
 
 
 @inline
 def add(a: Number, b: Number) -> Number:
-    return pairs.add(a, b) if len(a) == 2 else extended.add(a, b)
+    if len(a) == 1:
+        return (a[0] + b[0],)
+    return pairs.add(a, b) if len(a) == 2 else software.add(a, b)
 
 
 @inline
 def subtract(a: Number, b: Number) -> Number:
-    return pairs.add(a, (-b[0], -b[1])) if len(a) == 2 else extended.subtract(a, b)
+    if len(a) == 1:
+        return (a[0] - b[0],)
+    return pairs.add(a, (-b[0], -b[1])) if len(a) == 2 else software.add(a, software.negated(b))
 
 
 @inline
@@ -56,14 +82,26 @@ def difference(a: float, b: float, zero: Number) -> Number:
 
 @inline
 def multiply(a: Number, b: Number) -> Number:
-    return pairs.multiply(a, b) if len(a) == 2 else extended.multiply(a, b)
+    if len(a) == 1:
+        return (a[0] * b[0],)
+    return pairs.multiply(a, b) if len(a) == 2 else software.multiply(a, b)
+
+
+@inline
+def plus_product(total: Number, a: Number, b: Number) -> Number:
+    """Only where a `long double` is a double does the processor fuse the two steps."""
+    return (fma(a[0], b[0], total[0]),) if len(total) == 1 else add(total, multiply(a, b))
 
 
 @inline
 def divide(a: Number, b: Number) -> Number:
-    return pairs.divide(a, b) if len(a) == 2 else extended.divide(a, b)
+    if len(a) == 1:
+        return (a[0] / b[0],)
+    return pairs.divide(a, b) if len(a) == 2 else software.divide(a, b)
 
 
 @inline
 def sqrt(a: Number) -> Number:
-    return pairs.sqrt(a) if len(a) == 2 else extended.sqrt(a)
+    if len(a) == 1:
+        return (math.sqrt(a[0]),)
+    return pairs.sqrt(a) if len(a) == 2 else software.sqrt(a)

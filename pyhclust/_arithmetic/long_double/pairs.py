@@ -4,7 +4,7 @@ A pair `(high, low)` stands for `high + low`, a number of 64 bits, with `abs(low
 unit in the last place (ulp) of `high`. Each operation gives the exact result rounded to 64 bits,
 ties to even, provided that its operands and its result are zero or between 2**-850 and 2**1000:
 no term below is then finer than 2**-140 of the result, so none underflows. The sign of a zero
-is not kept. `extended` lifts both limits.
+is not kept. `software` lifts both limits.
 
 Each operation brings its exact result into the form `head + tail + rest`, where `rest` is too
 small to carry `head + tail` across a point halfway between two 64-bit numbers. So `rest` matters

@@ -4,11 +4,27 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from pyhclust._arithmetic.target import Fusion
 from pyhclust._distance.source import Reader, Source, measure_pair
-from pyhclust._linkage.methods import merged_distance
+from pyhclust._linkage.methods import Linkage, Merge
+from pyhclust._linkage.updating import for_lines, for_numbers, merged_distance
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, inline
 from pyhclust._runtime.threads import DONE, STOP
+
+
+class Formula(NamedTuple):
+    """A `Linkage` as kernels take it."""
+
+    for_numbers: int
+    for_lines: int
+    is_maximum: bool
+    is_reducible: bool
+
+    @classmethod
+    def of(cls, linkage: Linkage, fusion: Fusion) -> Self:
+        routines = for_numbers(linkage.formula, fusion), for_lines(linkage.formula, fusion)
+        return cls(*routines, linkage.is_maximum, linkage.is_reducible)
 
 
 class Forest(NamedTuple):
@@ -17,7 +33,7 @@ class Forest(NamedTuple):
     `children` has the kept and the absorbed node. `pulse[DONE]` counts the merges.
     """
 
-    formula: int
+    formula: Formula
     n: int
     children: Ints
     slot: Ints
@@ -26,10 +42,10 @@ class Forest(NamedTuple):
     pulse: Ints
 
     @classmethod
-    def of_leaves(cls, formula: int, members: Floats) -> Self:
+    def of_leaves(cls, linkage: Linkage, fusion: Fusion, members: Floats) -> Self:
         n = len(members)
         children, size = np.empty((2 * n, 2), np.int64), np.concatenate([members, members])
-        pulse = np.zeros(2, np.int64)
+        formula, pulse = Formula.of(linkage, fusion), np.zeros(2, np.int64)
         return cls(formula, n, children, np.arange(2 * n), size, np.empty(2 * n), pulse)
 
     @property
@@ -78,9 +94,8 @@ def join(forest: Forest, kept: int, absorbed: int, height: float) -> int:
 def distance_after(forest: Forest, node: int, x: float, y: float, other: int) -> float:
     """From `node` to `other`, given the distances `x` and `y` from its children."""
     a, b = forest.size[forest.children[node, 0]], forest.size[forest.children[node, 1]]
-    return merged_distance(  # type: ignore[no-any-return]
-        forest.formula, x, y, forest.height[node], a, b, forest.size[other]
-    )
+    merge = Merge(forest.height[node], a, b)
+    return merged_distance(forest.formula.for_numbers, x, y, forest.size[other], merge)
 
 
 class Ground(NamedTuple):

@@ -16,7 +16,6 @@ from pyhclust._linkage.engine.forest import (
     distance_between,
     next_node,
 )
-from pyhclust._linkage.methods import COMPLETE
 from pyhclust._linkage.tie_rule import must_scan
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, inline
@@ -34,19 +33,27 @@ class Replay(NamedTuple):
         return cls(np.empty(n), np.empty(2 * n, np.int64))
 
 
+class History(NamedTuple):
+    """What `settle` needs: the distances between the observations themselves, and space."""
+
+    start: Ground
+    replay: Replay
+
+
 @inline
 def may_be_contested(forest: Forest, node: int, first: int) -> bool:
     """Whether an equally near cluster, older than `first`, may be the one that `node` remembers.
 
     In complete linkage it never is: the lower child of `first` was at least as near.
     """
-    return first > max(node, forest.n - 1) and forest.formula != COMPLETE
+    return first > max(node, forest.n - 1) and not forest.formula.is_maximum
 
 
 @helper
-def settle(forest: Forest, origin: Ground, replay: Replay, node: int, first: int, d: float) -> int:
+def settle(forest: Forest, history: History, node: int, first: int, d: float) -> int:
     """The slot that `node` remembers, where `first` and an older cluster are both `d` away."""
-    if not _came_as_near(forest, origin, replay.listed, node, first):
+    start, replay = history
+    if not _came_as_near(forest, start, replay.listed, node, first):
         return forest.slot[first]  # type: ignore[no-any-return]
     since = max(node + 1, forest.n)
     for older in range(since):
@@ -55,12 +62,12 @@ def settle(forest: Forest, origin: Ground, replay: Replay, node: int, first: int
         replay.listed[forest.slot[forest.children[made, 1]]] = -1
     for slot in range(forest.slot[node] + 1, forest.n):
         if replay.listed[slot] >= 0 and not forest.pulse[STOP]:
-            replay.row[slot] = distance_between(forest, origin, node, replay.listed[slot])[0]
+            replay.row[slot] = distance_between(forest, start, node, replay.listed[slot])[0]
     return remembered(forest, replay, node, since, d)
 
 
 @helper
-def _came_as_near(forest: Forest, origin: Ground, line: Ints, node: int, first: int) -> bool:
+def _came_as_near(forest: Forest, start: Ground, line: Ints, node: int, first: int) -> bool:
     """Whether a merge in the slot of `first` brought it nearer to `node` with no scan due.
 
     Otherwise the slot was as near at the last scan, which would have taken it.
@@ -69,10 +76,10 @@ def _came_as_near(forest: Forest, origin: Ground, line: Ints, node: int, first: 
     while first > max(node, forest.n - 1):
         line[length], length = first, length + 1
         first = forest.children[first, 0]
-    x, unnoticed = distance_between(forest, origin, node, first)[0], False
+    x, unnoticed = distance_between(forest, start, node, first)[0], False
     while length and not forest.pulse[STOP]:
         length -= 1
-        y = distance_between(forest, origin, node, forest.children[line[length], 1])[0]
+        y = distance_between(forest, start, node, forest.children[line[length], 1])[0]
         merged = distance_after(forest, line[length], x, y, node)
         unnoticed = y >= merged and (x > merged or (x == merged and unnoticed))
         x = merged

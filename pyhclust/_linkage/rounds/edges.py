@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyhclust._distance.condensed import pair_count
-from pyhclust._distance.source import Reader, Source, measure_block
+from pyhclust._distance.source import Block, Reader, Source, measure_block
 from pyhclust._distance.tabulate import TILE_COLUMNS, TILE_ROWS, new_tile
 from pyhclust._linkage.engine.forest import Forest, Ground, distance_between
 from pyhclust._runtime.arrays import Floats, Ints
@@ -92,9 +92,11 @@ def list_near(
 
 
 def near_points(source: Source, limit: float, wanted: int) -> Edges:
-    given = (source.blocks(), packed(source.points), limit)
+    reader, columns = source.blocks(), packed(source.points)
     return collect(
-        lambda start, stop, edges: _near_points(*given, start, stop, new_tile(), edges),
+        lambda start, stop, edges: _near_points(
+            reader, columns, limit, start, stop, new_tile(), edges
+        ),
         source.n,
         source.n * source.cost / 2,
         wanted,
@@ -110,7 +112,8 @@ def _near_points(
         rows = min(TILE_ROWS, stop - top)
         for left in range(top - top % WIDTH, n, TILE_COLUMNS):
             right = min(left + TILE_COLUMNS, n)
-            measure_block(reader, top, rows, columns, left, right, pointer(tile, 0), TILE_COLUMNS)
+            block = Block(top, top + rows, left, right)
+            measure_block(reader, columns, block, pointer(tile, 0), TILE_COLUMNS)
             for point in range(top, top + rows):
                 first = max(left, point + 1)
                 row = pointer(tile, (point - top) * TILE_COLUMNS + first - left)

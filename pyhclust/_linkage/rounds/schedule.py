@@ -10,11 +10,12 @@ import numpy as np
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.source import Source
 from pyhclust._linkage.engine.forest import Forest, Ground
-from pyhclust._linkage.methods import INVERTING
+from pyhclust._linkage.engine.history import History, Replay
+from pyhclust._linkage.methods import Linkage
 from pyhclust._linkage.rounds.edges import Edges, choose_limit, near_points
 from pyhclust._linkage.rounds.sparse import BYTES_PER_EDGE, merge_sparsely
 from pyhclust._linkage.rounds.sweep import contracted, near_roots
-from pyhclust._linkage.rows.merging import merge_densely
+from pyhclust._linkage.rows.merging import merge_by_rows
 from pyhclust._runtime import memory
 from pyhclust._runtime.buffers import row_stride
 from pyhclust._runtime.progress import Progress
@@ -35,15 +36,15 @@ _PATIENCE, _INVERTING_PATIENCE = 400, 64
 class Rounds:
     """`budget` is the bytes to use for distances. More are taken only as a last resort."""
 
-    def __init__(self, forest: Forest, source: Source, budget: float) -> None:
-        self._forest, self._budget = forest, budget
+    def __init__(self, forest: Forest, source: Source, linkage: Linkage, budget: float) -> None:
+        self._forest, self._linkage, self._budget = forest, linkage, budget
         self._useful, self._good, self._edge_factor = _USEFUL_ROUND, _GOOD_ROUND, 1.0
         self._patience = _PATIENCE
-        if forest.formula in INVERTING:
+        if not linkage.is_reducible:
             self._useful = self._good = _GOOD_INVERTING_ROUND
             self._patience = _INVERTING_PATIENCE
         self._stand_on(source, stored_bytes=0)
-        self._origin = self._ground
+        self._history = History(self._ground, Replay.for_slots(forest.n))
 
     def _stand_on(self, source: Source, stored_bytes: int) -> None:
         self._source, self._nodes = source, self._forest.roots()
@@ -102,13 +103,16 @@ class Rounds:
         self._row_budgets_spent += 1
         capacity = min(max(2, int(budget / (8 * row_stride(n)))), n // 2 + 1)
         self._forest.rewind(self._ground.first_node)
-        return merge_densely(self._forest, self._origin, self._source, self._nodes, capacity)
+        return merge_by_rows(self._forest, self._history, self._source, self._nodes, capacity)
 
     def _merge_near_pairs(self, patience: int) -> None:
+        if not self._linkage.allows_rounds:
+            return
         wanted = _EDGES_PER_CLUSTER * self._left + _EDGES_PER_PAIR * pair_count(self._left)
         wanted = min(wanted * self._edge_factor, max(self._left, self._budget / 4 / BYTES_PER_EDGE))
         if found := self._near_pairs(math.ceil(wanted)):
-            merge_sparsely(self._forest, self._origin, self._ground, *found, patience)
+            edges, limit = found
+            merge_sparsely(self._forest, self._history, self._ground, edges, limit, patience)
 
     def _near_pairs(self, wanted: int) -> tuple[Edges, float] | None:
         """About `wanted` edges, and a distance that every other pair reaches."""

@@ -1,6 +1,6 @@
 """Merging from a list of the near pairs alone, for as long as no other pair can be nearer.
 
-An edge holds either R's distance or a lower bound on it. Every formula is monotone, rounding
+An edge holds either R's distance or a lower bound on it. The formula is monotone, rounding
 included, so a bound follows from bounds; the distance itself is computed only if its edge wins.
 Two clusters with no edge are at least `limit - slack[u] - slack[v]` apart.
 docs/architecture.md has the argument.
@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyhclust._linkage.engine.forest import Forest, Ground, distance_between, join
-from pyhclust._linkage.engine.history import Replay, may_be_contested, settle
+from pyhclust._linkage.engine.forest import Forest, Formula, Ground, distance_between, join
+from pyhclust._linkage.engine.history import History, may_be_contested, settle
 from pyhclust._linkage.engine.tournament import Tournament, enter, winner, withdraw
-from pyhclust._linkage.methods import INVERTING, merged_distance
+from pyhclust._linkage.methods import Merge
 from pyhclust._linkage.rounds.edges import Edges
+from pyhclust._linkage.updating import merged_distance
 from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.threads import STOP, watched
@@ -47,8 +48,15 @@ class _Clusters(NamedTuple):
     of_slot: Ints
 
 
+class _Round(NamedTuple):
+    limit: float
+    graph: _Graph
+    clusters: _Clusters
+    tournament: Tournament
+
+
 def merge_sparsely(
-    forest: Forest, origin: Ground, ground: Ground, edges: Edges, limit: float, patience: int
+    forest: Forest, history: History, ground: Ground, edges: Edges, limit: float, patience: int
 ) -> None:
     """Merge the forest's roots, given all `edges` between them that are shorter than `limit`.
 
@@ -67,11 +75,11 @@ def merge_sparsely(
     )
     best, shared = np.full((2, n), -1)
     clusters = _Clusters(nodes, forest.size[nodes], np.zeros(n), best, shared, forest.places(nodes))
-    state = (graph, clusters, Tournament.for_places(n), origin, Replay.for_slots(forest.n))
+    state = _Round(limit, graph, clusters, Tournament.for_places(n))
 
     def work() -> None:
         _list_edges(graph, edges.ends)
-        _merge(forest, ground, limit, patience, *state)
+        _merge(forest, history, ground, state, patience)
 
     watched(work, forest.pulse, forest.n - 1, 100 * count + 3000 * n, "hclust")
 
@@ -92,17 +100,8 @@ def _list_edges(graph: _Graph, ends: Any) -> None:
 
 
 @tight_kernel
-def _merge(
-    forest: Forest,
-    ground: Ground,
-    limit: float,
-    patience: int,
-    graph: _Graph,
-    clusters: _Clusters,
-    tournament: Tournament,
-    origin: Ground,
-    replay: Replay,
-) -> None:
+def _merge(forest: Forest, history: History, ground: Ground, state: _Round, patience: int) -> None:
+    limit, graph, clusters, tournament = state
     for cluster in range(len(clusters.node)):
         _enter_nearest(tournament, graph, clusters, cluster)
     free, most_slack = 2 * len(graph.distance), 0.0
@@ -128,7 +127,7 @@ def _merge(
         i, j, d = min(owner, other), max(owner, other), graph.distance[edge]
         if _is_contested(forest, graph, clusters, i, j, d):
             u, v = clusters.node[i], clusters.node[j]
-            j = clusters.of_slot[settle(forest, origin, replay, u, v, d)]
+            j = clusters.of_slot[settle(forest, history, u, v, d)]
             if forest.pulse[STOP]:
                 return
             if d == 0:  # The sign of a zero is the one thing in which equals differ.
@@ -136,7 +135,7 @@ def _merge(
         visits = graph.stop[i] - graph.start[i] + graph.stop[j] - graph.start[j]
         if free + visits > len(graph.lists):
             return
-        free = _unite(forest.formula, graph, clusters, i, j, d, limit, free)
+        free = _unite(forest.formula, state, i, j, d, free)
         clusters.slack[i] = _merged_slack(forest.formula, clusters, i, j, d, limit)
         most_slack = max(most_slack, clusters.slack[i])
         clusters.size[i] += clusters.size[j]
@@ -174,19 +173,11 @@ def _is_contested(
 
 
 @inline
-def _unite(
-    formula: int,
-    graph: _Graph,
-    clusters: _Clusters,
-    i: int,
-    j: int,
-    d: float,
-    limit: float,
-    free: int,
-) -> int:
+def _unite(formula: Formula, state: _Round, i: int, j: int, d: float, free: int) -> int:
     """Give `i` the edges of the merged cluster, listed from `free` on; return where they end."""
+    limit, graph, clusters, _ = state
     distance, shared_edge, slack = graph.distance, clusters.shared_edge, clusters.slack
-    a, b, start = clusters.size[i], clusters.size[j], free
+    merge, start = Merge(d, clusters.size[i], clusters.size[j]), free
     for at in range(graph.start[j], graph.stop[j]):
         edge = graph.lists[at]
         if distance[edge] < math.inf:
@@ -207,7 +198,7 @@ def _unite(
                 bound = limit - slack[i + j - own] - slack[k]
                 x, y = (distance[edge], bound) if own == i else (bound, distance[edge])
                 graph.is_exact[edge], graph.ends[edge] = False, i ^ k
-            merged = merged_distance(formula, x, y, d, a, b, clusters.size[k])
+            merged = merged_distance(formula.for_numbers, x, y, clusters.size[k], merge)
             distance[edge] = merged if merged < limit else math.inf
             graph.lists[free] = edge
             free += merged < limit
@@ -217,11 +208,11 @@ def _unite(
 
 @inline
 def _merged_slack(
-    formula: int, clusters: _Clusters, i: int, j: int, d: float, limit: float
+    formula: Formula, clusters: _Clusters, i: int, j: int, d: float, limit: float
 ) -> float:
     """How much nearer than `limit` the merged cluster may be to one that has no edge to it."""
     a, b, x, y = clusters.size[i], clusters.size[j], clusters.slack[i], clusters.slack[j]
     slack: float = max(x, y)
-    if formula in INVERTING:
-        slack = max(0.0, -merged_distance(formula, -x, -y, d, a, b, 0.0))
+    if not formula.is_reducible:
+        slack = max(0.0, -merged_distance(formula.for_numbers, -x, -y, 0.0, Merge(d, a, b)))
     return slack + _ROUNDING * (abs(limit) + abs(d)) + _UNDERFLOW / min(1.0, float(a + b))

@@ -14,16 +14,17 @@ from typing import NamedTuple
 import numpy as np
 
 from pyhclust._distance.condensed import row_start
-from pyhclust._distance.source import Reader, Source, measure_block
+from pyhclust._distance.source import Block, Reader, Source, measure_block
 from pyhclust._distance.tabulate import new_vector
 from pyhclust._linkage.engine.forest import Forest, Ground, next_node
-from pyhclust._linkage.methods import merged_distance
+from pyhclust._linkage.methods import Merge
 from pyhclust._linkage.rounds.edges import Edges, collect, list_near
+from pyhclust._linkage.updating import Lines, merge_lines
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded, row_stride
 from pyhclust._runtime.jit import inline, kernel, tight_kernel
-from pyhclust._runtime.lanes import WIDTH, load, load_strided, store, store_strided
+from pyhclust._runtime.lanes import WIDTH
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import in_blocks, thread_count
 
@@ -40,7 +41,7 @@ class _Groups(NamedTuple):
     first_cluster: Ints
 
 
-class _Lines(NamedTuple):
+class _Members(NamedTuple):
     """The points in their groups. Each is a row or a column of a tile."""
 
     point: Ints
@@ -48,6 +49,18 @@ class _Lines(NamedTuple):
     absorbed_at: Ints  # The node, or `_NEVER`.
     absorbed_by: Ints  # A line of the same group, counted from its start.
     merge: Floats  # The height and the two sizes.
+
+
+class _Sweep(NamedTuple):
+    """If `out` has room, every distance goes there. Otherwise those below `limit` become edges."""
+
+    routine: int
+    reader: Reader
+    columns: Floats
+    groups: _Groups
+    members: _Members
+    limit: float
+    out: Floats
 
 
 def contracted(forest: Forest, source: Source, ground: Ground, nodes: Ints) -> Source:
@@ -66,7 +79,8 @@ def near_roots(
     forest: Forest, source: Source, ground: Ground, nodes: Ints, limit: float, wanted: int
 ) -> Edges:
     """The same pass, which keeps only the pairs that are nearer than `limit`."""
-    return collect(*_sweeper(forest, source, ground, nodes, limit, np.empty(0)), wanted)
+    find, groups, cost = _sweeper(forest, source, ground, nodes, limit, np.empty(0))
+    return collect(find, groups, cost, wanted)
 
 
 def _sweeper(
@@ -75,18 +89,19 @@ def _sweeper(
     """A function that sweeps a block of groups, the number of groups, and the cost of one."""
     # Where distances are costly, smaller groups keep a block of work short.
     most = min(_GROUP, max(WIDTH, int(_LONGEST_GROUP / (source.n * source.cost))))
-    group_parts, line_parts = _arrange(forest, ground, nodes, most)
-    groups, lines = _Groups(*group_parts), _Lines(*line_parts)
-    arranged = replace(source, points=source.points.take(lines.point, axis=0))
-    given = (forest.formula, arranged.blocks(), packed(arranged.points), groups, lines, limit)
+    group_parts, member_parts = _arrange(forest, ground, nodes, most)
+    groups, members = _Groups(*group_parts), _Members(*member_parts)
+    arranged = replace(source, points=source.points.take(members.point, axis=0))
+    routine, columns = forest.formula.for_lines, packed(arranged.points)
+    sweep = _Sweep(routine, arranged.blocks(), columns, groups, members, limit, out)
     second, largest = np.sort(np.append(groups.points, [_GROUP, _GROUP]))[-2:].tolist()
     cells = row_stride(largest) * row_stride(second)
     job = f"comparing clusters of {largest:,} and {second:,} observations"
     memory.require(8 * cells * thread_count(), job)
 
     def find(start: int, stop: int, edges: Edges) -> int:
-        scratch = aligned(cells, fill=0), aligned(2, padded(largest), fill=1)
-        return _sweep(*given, start, stop, *scratch, edges, out)
+        tile, sizes = aligned(cells, fill=0), aligned(2, padded(largest), fill=1)
+        return _sweep(sweep, start, stop, tile, sizes, edges)
 
     return find, len(groups.points), len(nodes) ** 2 * (source.cost + 1) / len(groups.points) / 2
 
@@ -144,21 +159,9 @@ def _places(forest: Forest, ground: Ground, node: int) -> tuple[int, int]:
 
 
 @tight_kernel
-def _sweep(
-    formula: int,
-    reader: Reader,
-    columns: Floats,
-    groups: _Groups,
-    lines: _Lines,
-    limit: float,
-    start: int,
-    stop: int,
-    tile: Floats,
-    sizes: Floats,
-    edges: Edges,
-    out: Floats,
-) -> int:
+def _sweep(sweep: _Sweep, start: int, stop: int, tile: Floats, sizes: Floats, edges: Edges) -> int:
     """Returns the number of edges, which may be more than there was room for."""
+    routine, reader, columns, groups, members, limit, out = sweep
     found, clusters = 0, groups.first_cluster[len(groups.points)]
     for upper in range(start, stop):
         top, height = groups.start[upper], groups.points[upper]
@@ -169,10 +172,9 @@ def _sweep(
                 continue
             left, width = groups.start[lower], groups.points[lower]
             stride = row_stride(width)
-            measure_block(
-                reader, top, height, columns, left, left + width, pointer(tile, 0), stride
-            )
-            _replay(formula, lines, top, height, left, width, tile, stride, sizes)
+            block = Block(top, top + height, left, left + width)
+            measure_block(reader, columns, block, pointer(tile, 0), stride)
+            _replay(routine, members, block, tile, stride, sizes)
 
             survivors = groups.first_cluster[lower + 1] - first_column
             for row in range(rows):
@@ -190,41 +192,30 @@ def _sweep(
 
 @inline
 def _replay(
-    formula: int,
-    lines: _Lines,
-    top: int,
-    rows: int,
-    left: int,
-    columns: int,
-    tile: Floats,
-    stride: int,
-    sizes: Floats,
+    routine: int, members: _Members, block: Block, tile: Floats, stride: int, sizes: Floats
 ) -> None:
+    top, left = block.top, block.left
+    rows, columns = block.bottom - top, block.right - left
     row_size, column_size = pointer(sizes, 0), pointer(sizes, sizes.shape[1])
     for row in range(rows):
-        row_size[row] = lines.size[top + row]
+        row_size[row] = members.size[top + row]
     for column in range(columns):
-        column_size[column] = lines.size[left + column]
+        column_size[column] = members.size[left + column]
     while True:
         last_row, last_column = top + rows - 1, left + columns - 1
-        is_row = lines.absorbed_at[last_row] <= lines.absorbed_at[last_column]
+        is_row = members.absorbed_at[last_row] <= members.absorbed_at[last_column]
         line = last_row if is_row else last_column
-        if lines.absorbed_at[line] == _NEVER:
+        if members.absorbed_at[line] == _NEVER:
             return
-        kept = lines.absorbed_by[line]
-        d, a, b = lines.merge[line, 0], lines.merge[line, 1], lines.merge[line, 2]
+        kept = members.absorbed_by[line]
+        merge = Merge(members.merge[line, 0], members.merge[line, 1], members.merge[line, 2])
         if is_row:
             rows -= 1
-            for at in range(0, columns, WIDTH):
-                x, y = load(tile, kept * stride + at), load(tile, rows * stride + at)
-                merged = merged_distance(formula, x, y, d, a, b, load(column_size, at))
-                store(tile, kept * stride + at, merged)
-            row_size[kept] = a + b
+            x, y = pointer(tile, kept * stride), pointer(tile, rows * stride)
+            merge_lines(routine, Lines(x, y, x, column_size, columns, 1), merge)
+            row_size[kept] = merge.a + merge.b
         else:
             columns -= 1
-            for at in range(0, rows, WIDTH):
-                x = load_strided(tile, at * stride + kept, stride)
-                y = load_strided(tile, at * stride + columns, stride)
-                merged = merged_distance(formula, x, y, d, a, b, load(row_size, at))
-                store_strided(tile, at * stride + kept, stride, merged)
-            column_size[kept] = a + b
+            x, y = pointer(tile, kept), pointer(tile, columns)
+            merge_lines(routine, Lines(x, y, x, row_size, rows, stride), merge)
+            column_size[kept] = merge.a + merge.b

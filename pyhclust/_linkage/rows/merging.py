@@ -5,18 +5,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pyhclust._distance.source import Source, measure_block
-from pyhclust._linkage.engine.forest import Forest, Ground, join
-from pyhclust._linkage.engine.history import Replay, may_be_contested, settle
+from pyhclust._distance.source import Block, Source, measure_block
+from pyhclust._linkage.engine.forest import Forest, join
+from pyhclust._linkage.engine.history import History, may_be_contested, settle
 from pyhclust._linkage.engine.point_pool import follow, is_worth_compacting, stop_measuring
 from pyhclust._linkage.engine.tournament import Tournament, enter, winner, withdraw
-from pyhclust._linkage.methods import merged_distance
+from pyhclust._linkage.methods import Merge
 from pyhclust._linkage.rows.storage import Rows, claim, compact_rows, own_row, release, whole_row
 from pyhclust._linkage.tie_rule import GONE, scan
+from pyhclust._linkage.updating import Lines, merge_lines
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, padded, row_stride
 from pyhclust._runtime.jit import inline, tight_kernel
-from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load, store
+from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load
 from pyhclust._runtime.routine import Pointer, pointer
 from pyhclust._runtime.threads import STOP, in_blocks, watched
 
@@ -42,8 +43,23 @@ class _Stretches(NamedTuple):
         return cls(length, np.empty((n, count)), np.zeros(n, np.int64), np.zeros(count))
 
 
-def merge_densely(
-    forest: Forest, origin: Ground, source: Source, nodes: Ints, capacity: int
+class _Clusters(NamedTuple):
+    node: Ints  # By place.
+    size: Floats  # By column.
+    place_of_slot: Ints
+
+
+class _Choice(NamedTuple):
+    """What chooses the next merge. `gap` and `nearest` are those of the points, at the start."""
+
+    tournament: Tournament
+    stretches: _Stretches
+    gap: Floats
+    nearest: Ints
+
+
+def merge_by_rows(
+    forest: Forest, history: History, source: Source, nodes: Ints, capacity: int
 ) -> bool:
     """Merge the roots `nodes`, whose distances `source` has. True if `capacity` rows ran out."""
     n, stride, rows = source.n, row_stride(source.n), Rows.of(source, capacity)
@@ -55,10 +71,10 @@ def merge_densely(
     in_blocks(scan_points, n, n * source.cost / 2, "hclust: nearest neighbours")
     size = aligned(stride, fill=1)
     size[:n] = forest.size[nodes]
-    clusters = (rows, nodes.copy(), size, forest.places(nodes), aligned(2, stride))
-    choice = (Tournament.for_places(n), _Stretches.for_places(n), gap, nearest)
+    clusters = _Clusters(nodes.copy(), size, forest.places(nodes))
+    choice = _Choice(Tournament.for_places(n), _Stretches.for_places(n), gap, nearest)
     return watched(
-        lambda: _merge(forest, *clusters, *choice, origin, Replay.for_slots(forest.n)),
+        lambda: _merge(forest, history, rows, clusters, choice, aligned(2, stride)),
         forest.pulse,
         forest.n - 1,
         n * n * (source.cost + 1),
@@ -73,7 +89,8 @@ def _scan_points(
     n, stride, columns = len(gap), out.shape[1], rows.columns
     for top in range(start, stop, len(out)):
         count, left = min(len(out), stop - top), top - top % WIDTH
-        measure_block(rows.reader, top, count, columns.packed, left, n, pointer(out, left), stride)
+        block = Block(top, top + count, left, n)
+        measure_block(rows.reader, columns.packed, block, pointer(out, left), stride)
         for point in range(top, top + count):
             row = pointer(out, (point - top) * stride)
             gap[point], nearest[point] = scan(row, columns.rank, columns.rank[point], point, n)
@@ -81,19 +98,9 @@ def _scan_points(
 
 @tight_kernel
 def _merge(
-    forest: Forest,
-    rows: Rows,
-    node: Ints,
-    size: Floats,
-    place_of_slot: Ints,
-    scratch: Floats,
-    tournament: Tournament,
-    stretches: _Stretches,
-    gap: Floats,
-    nearest: Ints,
-    origin: Ground,
-    replay: Replay,
+    forest: Forest, history: History, rows: Rows, known: _Clusters, choice: _Choice, scratch: Floats
 ) -> bool:
+    (node, size, place_of_slot), (tournament, stretches, gap, nearest) = known, choice
     columns, width, left = rows.columns, len(gap), len(gap)
     for point in range(width - 1):
         enter(tournament, point, nearest[point], gap[point])
@@ -110,8 +117,8 @@ def _merge(
 
         i, j = min(owner, other), max(owner, other)
         x = whole_row(rows, clusters, i, width, spare[0])
-        if _is_contested(forest, rows, node, i, j, d, x, width):
-            j = place_of_slot[settle(forest, origin, replay, node[i], node[j], d)]
+        if _is_contested(forest, rows, node, i, j, x, width):
+            j = place_of_slot[settle(forest, history, node[i], node[j], d)]
             if forest.pulse[STOP]:
                 return False
         y = whole_row(rows, clusters, j, width, spare[1])
@@ -120,9 +127,8 @@ def _merge(
         clusters = release(rows, release(rows, clusters, j), i)
         merged, clusters = claim(rows, clusters, i), clusters + 1
         d, a, b = x[absorbed], size[kept], size[absorbed]  # A zero has its own sign.
-        for at in range(0, width, WIDTH):
-            c = load(size, at)
-            store(merged, at, merged_distance(forest.formula, load(x, at), load(y, at), d, a, b, c))
+        lines = Lines(x, y, merged, pointer(size, 0), width, 1)
+        merge_lines(forest.formula.for_lines, lines, Merge(d, a, b))
 
         node[i] = join(forest, node[i], node[j], d)
         rows.rank[i] = columns.rank[kept] = node[i]
@@ -171,10 +177,11 @@ def _scan_again(
 
 @inline
 def _is_contested(
-    forest: Forest, rows: Rows, node: Ints, i: int, j: int, d: float, row: Pointer, width: int
+    forest: Forest, rows: Rows, node: Ints, i: int, j: int, row: Pointer, width: int
 ) -> bool:
     if not may_be_contested(forest, node[i], node[j]):
         return False
+    d = row[rows.column[j]]
     for at in range(rows.column[j] - rows.column[j] % WIDTH, width, WIDTH):
         equals = bits((load(row, at) == d) & (load(rows.columns.rank, at) < GONE))
         while equals:

@@ -9,12 +9,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from pyhclust._distance.source import Reader, Source, measure_block
+from pyhclust._distance.source import Reader, Source, measure_row
 from pyhclust._linkage.engine.point_pool import PointPool, compact, follow
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, row_stride
 from pyhclust._runtime.jit import helper, inline
-from pyhclust._runtime.lanes import WIDTH
 from pyhclust._runtime.routine import Pointer, pointer
 
 
@@ -43,8 +42,7 @@ def own_row(rows: Rows, place: int, start: int, stop: int, spare: Pointer) -> Po
     """A row that has, between two columns, the distances that `place` answers for."""
     if rows.rank[place] > 0:
         return pointer(rows.cells, rows.start[place])
-    start -= start % WIDTH
-    measure_block(rows.reader, place, 1, rows.columns.packed, start, stop, pointer(spare, start), 0)
+    measure_row(rows.reader, rows.columns.packed, place, start, stop, spare)
     return spare
 
 

@@ -1,11 +1,12 @@
 """A minimum spanning tree, by Prim's algorithm."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from pyhclust._distance.source import Reader, Source, measure_block
+from pyhclust._distance.source import Reader, Source, measure_row
 from pyhclust._linkage.engine.point_pool import (
     PointPool,
     compact,
@@ -34,8 +35,9 @@ def spanning_tree(source: Source) -> SpanningTree:
     n, pulse = source.n, np.zeros(2, np.int64)
     tree = SpanningTree(np.zeros(n, np.int64), np.zeros(n, np.int64), np.zeros(n))
     row, gap, parent = aligned(3, padded(n), fill=math.inf)
-    given = (source.unfinished().blocks(), PointPool.of(source), row, gap, parent)
-    watched(lambda: _grow(*given, tree, pulse), pulse, n - 1, n * n * source.cost, "hclust")
+    reader, columns = source.unfinished().blocks(), PointPool.of(source)
+    work = partial(_grow, reader, columns, row, gap, parent, tree, pulse)
+    watched(work, pulse, n - 1, n * n * source.cost, "hclust")
     return tree._replace(length=source.finish(tree.length))
 
 
@@ -63,7 +65,7 @@ def _grow(
             follow(columns, pointer(gap, 0), width)
             follow(columns, pointer(parent, 0), width)
 
-        measure_block(reader, newest, 1, columns.packed, 0, width, pointer(row, 0), 0)
+        measure_row(reader, columns.packed, newest, 0, width, pointer(row, 0))
         for at in range(0, width, WIDTH):
             nearer = load(row, at) < load(gap, at)
             if bits(nearer):

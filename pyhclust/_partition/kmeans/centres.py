@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyhclust._arithmetic.instructions import multiply_add
+from pyhclust._arithmetic.target import Fusion, target_r
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import packed
 from pyhclust._runtime.jit import helper, inline
@@ -32,6 +34,7 @@ class Clustering(NamedTuple):
     """From each centre to the rows of the tile in hand."""
     nearest: Floats
     """For each row of that tile, the number of its nearest centre."""
+    fusion: Fusion
 
 
 def as_points(x: Floats) -> Points:
@@ -43,7 +46,15 @@ def start_at(first_centres: Floats, n: int) -> Clustering:
     with_room_for_loads = np.concatenate([first_centres.ravel(), np.zeros(WIDTH)])
     centres = with_room_for_loads[:-WIDTH].reshape(k, -1)
     cluster, size = np.full(n, -1, np.int64), np.zeros(k, np.int64)
-    return Clustering(centres, cluster, size, np.zeros(k), np.empty((k, WIDTH)), np.empty(WIDTH))
+    return Clustering(
+        centres,
+        cluster,
+        size,
+        np.zeros(k),
+        np.empty((k, WIDTH)),
+        np.empty(WIDTH),
+        target_r().fusion,
+    )
 
 
 @inline
@@ -54,7 +65,8 @@ def measure(tiles: Floats, tile: int, fit: Clustering, one: int, other: int) -> 
     for j in range(width):
         column = load(tiles, (tile * width + j) * WIDTH)
         gap, other_gap = column - fit.centres[one, j], column - fit.centres[other, j]
-        to_one, to_other = to_one + gap * gap, to_other + other_gap * other_gap
+        to_one = multiply_add(gap, gap, to_one, fit.fusion)
+        to_other = multiply_add(other_gap, other_gap, to_other, fit.fusion)
     store(fit.distances, one * WIDTH, to_one)
     store(fit.distances, other * WIDTH, to_other)
 
@@ -92,9 +104,11 @@ def move_to_means(x: Floats, fit: Clustering) -> None:
 
 
 @inline
-def plus_squared_distance(total: float, x: Floats, row: int, centre: Floats) -> float:
+def plus_squared_distance(
+    total: float, x: Floats, row: int, centre: Floats, fusion: Fusion
+) -> float:
     """`total`, with the squared gaps added to it one by one."""
     for j in range(x.shape[1]):
         gap = x[row, j] - centre[j]
-        total += gap * gap
+        total = multiply_add(gap, gap, total, fusion)
     return total

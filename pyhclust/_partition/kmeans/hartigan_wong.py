@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyhclust._arithmetic.instructions import multiply_add
 from pyhclust._partition.kmeans.centres import (
     Clustering,
     Points,
@@ -82,7 +83,7 @@ def _run(
         iteration += 1
     if not pulse[STOP]:
         move_to_means(x, fit)
-        _sum_squares_by_column(x, fit.centres, fit.cluster, fit.withinss)
+        _sum_squares_by_column(x, fit)
     return iteration, fault
 
 
@@ -105,7 +106,7 @@ def _optimal_transfer(
 ) -> int:
     """One pass. `idle` counts the steps since the last move, and the pass ends if it reaches n."""
     x, tiles = points
-    _, cluster, size, _, distances, _ = fit
+    cluster, size, distances = fit.cluster, fit.size, fit.distances
     runner_up, saving, cost, live_until, quick_until = state
     n = len(x)
     quick_until.fill(0)
@@ -145,7 +146,7 @@ def _optimal_transfer(
 @helper
 def _quick_transfer(x: Floats, fit: Clustering, state: _State, most_steps: int, pulse: Ints) -> int:
     """Go round until n steps move nothing. Returns the number of moves, or -1 if out of steps."""
-    centres, cluster, size, _, _, _ = fit
+    cluster, size = fit.cluster, fit.size
     runner_up, saving, cost, live_until, quick_until = state
     n = len(x)
     moves = last_move = step = 0
@@ -158,7 +159,7 @@ def _quick_transfer(x: Floats, fit: Clustering, state: _State, most_steps: int, 
             if (
                 step < max(quick_until[source], quick_until[target])
                 and size[source] > 1
-                and _gains(x, row, centres, source, target, saving[source], cost[target])
+                and _gains(x, row, fit, source, target, saving[source], cost[target])
             ):
                 _move(x, row, fit, state)
                 live_until[source] = live_until[target] = n + 1
@@ -170,10 +171,10 @@ def _quick_transfer(x: Floats, fit: Clustering, state: _State, most_steps: int, 
 
 @inline
 def _gains(
-    x: Floats, row: int, centres: Floats, source: Any, target: Any, saving: float, cost: float
+    x: Floats, row: int, fit: Clustering, source: Any, target: Any, saving: float, cost: float
 ) -> bool:
     """Whether the move pays. Regrouped sums decide unless it is close, and then R's sums do."""
-    width = x.shape[1]
+    width, centres, fusion = x.shape[1], fit.centres, fit.fusion
     # Lanes reach past the row, so others must follow it.
     if width >= _WORTH_LANES and (len(x) - 1 - row) * width >= WIDTH:
         here = there = like(lane_numbers(), 0.0)
@@ -186,16 +187,16 @@ def _gains(
         saved, paid = regrouped_sum(here) * saving, regrouped_sum(there) * cost
         if max(saved, paid) > _surely_above(min(saved, paid), width):
             return bool(paid < saved)
-    saved = plus_squared_distance(0.0, x, row, centres[source]) * saving
-    return plus_squared_distance(0.0, x, row, centres[target]) < saved / cost
+    saved = plus_squared_distance(0.0, x, row, centres[source], fusion) * saving
+    return plus_squared_distance(0.0, x, row, centres[target], fusion) < saved / cost
 
 
 @inline
 def _surely_above(value: float, terms: int) -> float:
     """A bound past which no rounding can reverse a comparison with `value`.
 
-    A sum of `terms` squares, however grouped, is within `terms / 2` epsilons of the true one. Two
-    sums, each in two groupings, and a few products and quotients stay well inside this margin.
+    A sum of `terms` squares, however grouped or fused, is within `terms / 2` epsilons of the true
+    one. Two sums, each in two groupings, and a few products and quotients stay well inside this.
     """
     return value * (1 + 4 * (terms + 2) * _EPSILON) + _UNDERFLOW
 
@@ -207,9 +208,11 @@ def _move(x: Floats, row: int, fit: Clustering, state: _State) -> None:
     source, target = fit.cluster[row], state.runner_up[row]
     losing, gaining = float(size[source]), float(size[target])
     for j in range(x.shape[1]):
-        centres[source, j] = (centres[source, j] * losing - x[row, j]) / (losing - 1)
+        total = multiply_add(centres[source, j], losing, -x[row, j], fit.fusion)
+        centres[source, j] = total / (losing - 1)
     for j in range(x.shape[1]):
-        centres[target, j] = (centres[target, j] * gaining + x[row, j]) / (gaining + 1)
+        total = multiply_add(centres[target, j], gaining, x[row, j], fit.fusion)
+        centres[target, j] = total / (gaining + 1)
     size[source] -= 1
     size[target] += 1
     _set_factors(source, size[source], state.saving, state.cost)
@@ -224,9 +227,10 @@ def _set_factors(centre: int, size: int, saving: Floats, cost: Floats) -> None:
 
 
 @helper
-def _sum_squares_by_column(x: Floats, centres: Floats, cluster: Ints, withinss: Floats) -> None:
+def _sum_squares_by_column(x: Floats, fit: Clustering) -> None:
+    centres, cluster, withinss = fit.centres, fit.cluster, fit.withinss
     for j in range(x.shape[1]):
         for row in range(len(x)):
             own = np.uint64(cluster[row])
             gap = x[row, j] - centres[own, j]
-            withinss[own] += gap * gap
+            withinss[own] = multiply_add(gap, gap, withinss[own], fit.fusion)

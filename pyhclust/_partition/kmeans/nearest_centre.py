@@ -34,7 +34,7 @@ def nearest_centre(
         passes += 1
     for row in range(0 if pulse[STOP] else len(x)):
         own = fit.cluster[row]
-        withinss[own] = plus_squared_distance(withinss[own], x, row, fit.centres[own])
+        withinss[own] = plus_squared_distance(withinss[own], x, row, fit.centres[own], fit.fusion)
     return passes
 
 

@@ -1,9 +1,10 @@
-"""Pearson's correlation over the rows that each pair of columns shares, wholly in 80 bits."""
+"""Pearson's correlation over the rows that each pair of columns shares, in R's `long double`."""
 
 import numpy as np
 
 from pyhclust._arithmetic.long_double.cells import (
     PANEL,
+    PRODUCT,
     accumulate,
     accumulate_products,
     new_cells,
@@ -21,25 +22,27 @@ from pyhclust._arithmetic.long_double.forms import (
     zero_for,
 )
 from pyhclust._arithmetic.moments import extreme_columns
+from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints, for_kernel
 from pyhclust._runtime.buffers import padded
 from pyhclust._runtime.jit import helper, inline, kernel
-from pyhclust._tables.cor.tiles import Columns, Correlations, Tile, in_tiles
+from pyhclust._tables.cor.tiles import Columns, Correlations, Tile, in_tiles, term_cost
 
-_X, _Y, _X_MEAN, _Y_MEAN, _XY, _XX, _YY, _PRODUCT, _SLOTS = range(9)
+_X, _Y, _X_MEAN, _Y_MEAN, _XY, _XX, _YY, _SLOTS = range(PRODUCT + 1, PRODUCT + 9)
 
 
 def pairwise_pearson(columns: Columns) -> Correlations:
     values, is_extreme = for_kernel(columns.values), extreme_columns(columns.values)
+    r = target_r()
 
     def correlate(tile: Tile) -> Correlations:
         left, right = (np.resize(side, padded(len(side))) for side in tile.wanted_pairs())
-        zero = zero_for(np.append(is_extreme[tile.left], is_extreme[tile.right]))
-        results, cells, counts = np.empty(len(left)), new_cells(_SLOTS), np.empty(PANEL)
+        zero = zero_for(r, is_extreme=tile.holds_any(is_extreme))
+        results, cells, counts = np.empty(len(left)), new_cells(_SLOTS, zero), np.empty(PANEL)
         met_constant = _correlate(values, left, right, zero, cells, counts, results)
         return Correlations(tile.spread(results.clip(-1.0, 1.0)), met_constant)
 
-    return in_tiles(correlate, columns, 7.0)
+    return in_tiles(correlate, columns, 7.0 * term_cost(r))
 
 
 @kernel
@@ -105,9 +108,9 @@ def _sum_products(values: Floats, xs: Ints, ys: Ints, zero: Number, cells: Float
             dy = subtract(y, read(cells, _Y_MEAN, lane, zero))
             write(cells, _X, lane, dx if is_shared else zero)
             write(cells, _Y, lane, dy if is_shared else zero)
-        accumulate_products(cells, _XY, _X, _Y, _PRODUCT, len(xs), zero)
-        accumulate_products(cells, _XX, _X, _X, _PRODUCT, len(xs), zero)
-        accumulate_products(cells, _YY, _Y, _Y, _PRODUCT, len(xs), zero)
+        accumulate_products(cells, _XY, _X, _Y, len(xs), zero)
+        accumulate_products(cells, _XX, _X, _X, len(xs), zero)
+        accumulate_products(cells, _YY, _Y, _Y, len(xs), zero)
 
 
 @helper

@@ -1,11 +1,21 @@
-"""Pearson's correlation over all rows, in R's 80-bit arithmetic.
+"""Pearson's correlation over all rows, in R's `long double`.
 
 Each sum runs down the rows in order, so the kernel vectorises across pairs of columns.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from pyhclust._arithmetic.long_double.cells import PANEL, accumulate, new_cells, read, write
+from pyhclust._arithmetic.long_double.cells import (
+    PANEL,
+    PRODUCT,
+    accumulate,
+    accumulate_product,
+    new_cells,
+    read,
+    write,
+)
 from pyhclust._arithmetic.long_double.forms import (
     Number,
     difference,
@@ -16,6 +26,7 @@ from pyhclust._arithmetic.long_double.forms import (
     zero_for,
 )
 from pyhclust._arithmetic.moments import column_moments, extreme_columns
+from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints, for_kernel
 from pyhclust._runtime.jit import kernel
 from pyhclust._tables.cor.short import MOST_ROWS, ShortTable
@@ -26,41 +37,51 @@ from pyhclust._tables.cor.tiles import (
     in_tiles,
     normalise,
     standard_deviations,
+    term_cost,
 )
 
-_Y, _PRODUCT, _SLOTS = range(3)
+_Y, _SLOTS = PRODUCT + 1, PRODUCT + 2
 _VECTOR = 8  # A lane left over costs as much as this many do side by side.
+
+
+class _Meetings(NamedTuple):
+    """Column `left + i` meets `widths[i]` columns from `right` on; any past the tile are zero."""
+
+    left: int
+    right: int
+    widths: Ints
 
 
 def pearson(columns: Columns) -> Correlations:
     """A column with a missing or infinite value has no correlations."""
-    values = for_kernel(columns.values)
+    values, r = for_kernel(columns.values), target_r()
     moments = column_moments(values)
     sds = standard_deviations(moments, columns)
-    # NaN spreads in either form of arithmetic, so such a column never needs the slow one.
+    # NaN spreads in every form of arithmetic, so such a column never needs the slow one.
     is_extreme = extreme_columns(columns.values) & ~np.isnan(moments.mean)
     # The shortcut has more to compile and to prepare, which a few columns would not repay.
-    has_shortcut = len(values) <= MOST_ROWS and len(sds) > PANEL
+    has_shortcut = r.long_bits == 64 and len(values) <= MOST_ROWS and len(sds) > PANEL
     short = ShortTable(values, moments) if has_shortcut else None
 
     def correlate(tile: Tile) -> Correlations:
-        extremes = np.append(is_extreme[tile.left], is_extreme[tile.right])
-        if short is None or extremes.any():
-            covariances = _covariances(values, moments.mean, tile, zero_for(extremes))
+        has_extremes = tile.holds_any(is_extreme)
+        if short is None or has_extremes:
+            zero = zero_for(r, is_extreme=has_extremes)
+            covariances = _covariances(values, moments.mean, tile, zero)
         else:
             covariances = short.covariances(tile)
         return normalise(covariances, sds[tile.left, np.newaxis], sds[tile.right])
 
-    return in_tiles(correlate, columns, 1.0)
+    return in_tiles(correlate, columns, term_cost(r))
 
 
 def _covariances(values: Floats, means: Floats, tile: Tile, zero: Number) -> Floats:
     widths = tile.is_wanted.sum(axis=1)
     widths += -widths % _VECTOR
-    results, cells, sums = np.zeros(tile.is_wanted.shape), new_cells(_SLOTS), new_cells(len(widths))
-    _sum_products(
-        values, means, tile.left.start, tile.right.start, widths, zero, cells, sums, results
-    )
+    results = np.zeros(tile.is_wanted.shape)
+    meetings = _Meetings(tile.left.start, tile.right.start, widths)
+    cells, sums = new_cells(_SLOTS, zero), new_cells(len(widths), zero)
+    _sum_products(values, means, meetings, zero, cells, sums, results)
     return results
 
 
@@ -68,15 +89,13 @@ def _covariances(values: Floats, means: Floats, tile: Tile, zero: Number) -> Flo
 def _sum_products(
     values: Floats,
     means: Floats,
-    left: int,
-    right: int,
-    widths: Ints,
+    meetings: _Meetings,
     zero: Number,
     cells: Floats,
     sums: Floats,
     results: Floats,
 ) -> None:
-    """Column `left + i` meets `widths[i]` columns from `right` on; any past the tile are zero."""
+    left, right, widths = meetings
     height, width = results.shape
     for row in range(len(values)):
         for lane in range(width):
@@ -85,9 +104,14 @@ def _sum_products(
         for i in range(height):
             x = difference(values[row, left + i], means[left + i], zero)
             for lane in range(widths[i]):
-                write(cells, _PRODUCT, lane, multiply(x, read(cells, _Y, lane, zero)))
-            for lane in range(widths[i]):
-                accumulate(sums, i, lane, read(cells, _PRODUCT, lane, zero))
+                y = read(cells, _Y, lane, zero)
+                if len(zero) == 2:  # In two loops, as in `accumulate_products`.
+                    write(cells, PRODUCT, lane, multiply(x, y))
+                else:
+                    accumulate_product(sums, i, lane, x, y)
+            if len(zero) == 2:
+                for lane in range(widths[i]):
+                    accumulate(sums, i, lane, read(cells, PRODUCT, lane, zero))
     degrees = widen(len(values) - 1.0, zero)
     for i in range(height):
         for lane in range(width):

@@ -9,7 +9,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyhclust._arithmetic.long_double import pairs
+from pyhclust._arithmetic.long_double.forms import (
+    DOUBLE_ZERO,
+    Number,
+    divide,
+    plus_product,
+    sqrt,
+    to_float,
+    widen,
+    zero_for,
+)
+from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, kernel
 from pyhclust._runtime.threads import in_blocks
@@ -31,16 +41,18 @@ def ranked(columns: Columns) -> Columns:
 
 
 def pairwise_spearman(columns: Columns) -> Correlations:
-    return _by_pair(_spearman, columns, 30.0)
+    return _by_pair(_spearman, columns, 30.0, zero_for(target_r(), is_extreme=False))
 
 
 def kendall(columns: Columns, *, is_pairwise: bool) -> Correlations:
+    """As for Pearson's, only `cor(x)` takes its roots in doubles."""
     has_long_roots = is_pairwise or columns.y_start > 0
-    return _by_pair(_kendall, columns, 3.0 * math.log2(len(columns.values)), has_long_roots)
+    zero = zero_for(target_r(), is_extreme=False) if has_long_roots else DOUBLE_ZERO
+    return _by_pair(_kendall, columns, 3.0 * math.log2(len(columns.values)), zero)
 
 
 def _by_pair(
-    measure: Callable[..., None], columns: Columns, cost: float, *more: bool
+    measure: Callable[..., None], columns: Columns, cost: float, zero: Number
 ) -> Correlations:
     """`measure` finds the covariance and both standard deviations, if a pair shares two rows."""
     order, levels = _sorted(columns.values)
@@ -48,7 +60,7 @@ def _by_pair(
     def correlate(tile: Tile) -> Correlations:
         left, right = tile.wanted_pairs()
         sums = np.full((3, len(left)), np.nan)
-        measure(order, levels, left, right, sums, *more)
+        measure(order, levels, left, right, sums, zero)
         values, met_constant = normalise(*sums)
         return Correlations(tile.spread(values), met_constant)
 
@@ -86,31 +98,33 @@ def _rank(order: Ints, levels: Ints, ranks: Floats) -> None:
 
 
 @kernel
-def _spearman(order: Ints, levels: Ints, left: Ints, right: Ints, sums: Floats) -> None:
-    """The mean rank and the deviations from it are exact, so only the sums need 80 bits."""
+def _spearman(
+    order: Ints, levels: Ints, left: Ints, right: Ints, sums: Floats, zero: Number
+) -> None:
+    """The mean rank and the deviations from it are exact, so only the sums can round."""
     dx, dy = np.empty(order.shape[1]), np.empty(order.shape[1])
     for pair in range(len(left)):
         x, y = levels[left[pair]], levels[right[pair]]
         count = _shared_deviations(order[left[pair]], x, y, dx)
         _shared_deviations(order[right[pair]], y, x, dy)
         if count > 1:
-            degrees = (count - 1.0, 0.0)
-            sums[0, pair] = sum(pairs.divide(_sum_products(dx, dy), degrees))
-            sums[1, pair] = sum(pairs.sqrt(pairs.divide(_sum_products(dx, dx), degrees)))
-            sums[2, pair] = sum(pairs.sqrt(pairs.divide(_sum_products(dy, dy), degrees)))
+            degrees = widen(count - 1.0, zero)
+            sums[0, pair] = to_float(divide(_sum_products(dx, dy, zero), degrees))
+            sums[1, pair] = to_float(sqrt(divide(_sum_products(dx, dx, zero), degrees)))
+            sums[2, pair] = to_float(sqrt(divide(_sum_products(dy, dy, zero), degrees)))
 
 
 @helper
-def _sum_products(a: Floats, b: Floats) -> pairs.Pair:
+def _sum_products(a: Floats, b: Floats, zero: Number) -> Number:
     """Up to 2**17 rows, all are multiples of 1/4 below 2**51, which doubles hold exactly."""
     if len(a) <= 2**17:
         exact = 0.0
         for row in range(len(a)):
             exact += a[row] * b[row]
-        return exact, 0.0
-    total = (0.0, 0.0)
+        return widen(exact, zero)
+    total = zero
     for row in range(len(a)):
-        total = pairs.add(total, pairs.multiply((a[row], 0.0), (b[row], 0.0)))
+        total = plus_product(total, widen(a[row], zero), widen(b[row], zero))
     return total
 
 
@@ -142,19 +156,17 @@ def _end_of_ties(order: Ints, levels: Ints, start: int) -> int:
 
 @kernel
 def _kendall(
-    order: Ints, levels: Ints, left: Ints, right: Ints, sums: Floats, has_long_roots: bool
+    order: Ints, levels: Ints, left: Ints, right: Ints, sums: Floats, zero: Number
 ) -> None:
-    """R counts each two rows twice. As for Pearson's, only `cor(x)` takes its roots in doubles."""
+    """R counts each two rows twice."""
     seen, tree = np.empty(order.shape[1] + 1, np.int64), np.empty(order.shape[1] + 1, np.int64)
     for pair in range(len(left)):
         x, y = levels[left[pair]], levels[right[pair]]
         count, score, x_untied, y_untied = _concordance(order[left[pair]], x, y, seen, tree)
         if count > 1:
             sums[0, pair] = 2.0 * score
-            for k, untied in ((1, 2.0 * x_untied), (2, 2.0 * y_untied)):
-                sums[k, pair] = (
-                    sum(pairs.sqrt((untied, 0.0))) if has_long_roots else math.sqrt(untied)
-                )
+            sums[1, pair] = to_float(sqrt(widen(2.0 * x_untied, zero)))
+            sums[2, pair] = to_float(sqrt(widen(2.0 * y_untied, zero)))
 
 
 @helper

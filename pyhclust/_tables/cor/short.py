@@ -1,6 +1,6 @@
 """The covariances of a short table, most of them without retracing R's roundings.
 
-R rounds each product and each partial sum to 64 bits, but keeps only 53 bits of the covariance.
+On x86-64, R rounds each product and partial sum to 64 bits, and the covariance to 53.
 So it is enough to know an interval that holds R's 80-bit value and rounds to a single double. For
 100 rows of noise that settles nine pairs in ten, at a fraction of the cost. The rest are retraced.
 
@@ -15,12 +15,15 @@ rows, that gives S to 2**-80 N, and N, M and |S| to 2**-28 N. Widening the bound
 covers both, and the roundings in the bound itself.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pyhclust._arithmetic.instructions import fma
 from pyhclust._arithmetic.long_double import pairs
 from pyhclust._arithmetic.long_double.cells import (
     PANEL,
+    PRODUCT,
     accumulate_products,
     new_cells,
     read,
@@ -39,7 +42,14 @@ _RADIUS = 1.001 * 2.0**-64
 _ROWS_AT_ONCE = 4
 # Where `_bound` keeps its numbers for each pair: in one array, so that the loop vectorises.
 _ANCHOR, _HIGH, _LOW, _SIZES, _END = range(0, 5 * PANEL, PANEL)
-_X, _Y, _PRODUCT, _SUM, _SLOTS = range(5)
+_X, _Y, _SUM, _SLOTS = range(PRODUCT + 1, PRODUCT + 5)
+
+
+class _Side(NamedTuple):
+    """The left or right columns of a tile. `deviations` is by row, half of a pair, and column."""
+
+    deviations: Floats
+    norms: Floats
 
 
 class ShortTable:
@@ -57,12 +67,12 @@ class ShortTable:
         x, y = self._deviations[:, :, tile.left].copy(), self._deviations[:, :, tile.right].copy()
         x_norms, y_norms = self._norms[tile.left], self._norms[tile.right]
         lower, upper = np.empty((2, *tile.is_wanted.shape))
-        _bound(x, y, x_norms, y_norms, self._degrees, np.empty(_END), lower, upper)
+        _bound(_Side(x, x_norms), _Side(y, y_norms), self._degrees, np.empty(_END), lower, upper)
 
         in_doubt = np.flatnonzero((lower < upper) & tile.is_wanted)
         left, right = np.divmod(np.resize(in_doubt, padded(len(in_doubt))), len(y_norms))
         retraced = np.empty(len(left))
-        _retrace(x, y, left, right, self._degrees, new_cells(_SLOTS), retraced)
+        _retrace(x, y, left, right, self._degrees, new_cells(_SLOTS, PAIR_ZERO), retraced)
         np.put(lower, in_doubt, retraced)
         return np.asarray(lower)
 
@@ -78,15 +88,14 @@ def _deviate(values: Floats, means: Floats, deviations: Floats) -> None:
 
 @kernel
 def _bound(
-    x: Floats,
-    y: Floats,
-    x_norms: Floats,
-    y_norms: Floats,
+    left: _Side,
+    right: _Side,
     degrees: float,
     sums: Floats,
     lower: Floats,
     upper: Floats,
 ) -> None:
+    (x, x_norms), (y, y_norms) = left, right
     width = len(y_norms)
     for i in range(len(x_norms)):
         for j in range(width):
@@ -129,7 +138,7 @@ def _retrace(
                 i, j = np.uint64(xs[lane]), np.uint64(ys[lane])
                 write(cells, _X, lane, (x[row, 0, i], x[row, 1, i]))
                 write(cells, _Y, lane, (y[row, 0, j], y[row, 1, j]))
-            accumulate_products(cells, _SUM, _X, _Y, _PRODUCT, len(xs), PAIR_ZERO)
+            accumulate_products(cells, _SUM, _X, _Y, len(xs), PAIR_ZERO)
         for lane in range(len(xs)):
             total = read(cells, _SUM, lane, PAIR_ZERO)
             results[np.uint64(start + lane)] = to_float(pairs.divide(total, (degrees, 0.0)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from pyhclust._arithmetic.long_double.cells import PANEL
 from pyhclust._arithmetic.moments import Moments
+from pyhclust._arithmetic.target import Target
 from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.threads import in_blocks
 
@@ -42,6 +43,10 @@ class Tile(NamedTuple):
     right: slice
     is_wanted: Bools
 
+    def holds_any(self, is_marked: Bools) -> bool:
+        """Whether one of its columns is marked."""
+        return bool(is_marked[self.left].any() or is_marked[self.right].any())
+
     def wanted_pairs(self) -> tuple[Ints, Ints]:
         """The left and the right column of each."""
         left, right = np.divmod(np.flatnonzero(self.is_wanted), self.is_wanted.shape[1])
@@ -57,6 +62,11 @@ class Tile(NamedTuple):
 class Correlations(NamedTuple):
     values: Floats
     met_constant: bool
+
+
+def term_cost(r: Target) -> float:
+    """Rough nanoseconds for adding one product to a sum."""
+    return 25.0 if r.long_bits > 64 else 1.0
 
 
 def in_tiles(

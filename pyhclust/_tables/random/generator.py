@@ -12,12 +12,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyhclust._inputs.arguments import parse_r_version
+from pyhclust._arithmetic.instructions import multiply_add
+from pyhclust._arithmetic.target import Fusion, target_r
 from pyhclust._inputs.labels import labels_of
 from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_vector
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Bools, Floats, Ints
+from pyhclust._runtime.jit import tight_kernel
 from pyhclust._tables.random.normal import normals
 from pyhclust._tables.random.sampling import even_sample
 from pyhclust._tables.random.stream import Stream
@@ -41,8 +43,8 @@ class Generator:
     def __init__(self, seed: int | None = None, *, r_version: str | None = None) -> None:
         if seed is not None and not abs(_number(seed, "seed")) < 2**31:
             raise ValueError(f"seed must be between -2147483647 and 2147483647, not {seed}")
-        rounds = parse_r_version(r_version) < (3, 6)
-        self._stream = Stream(None if seed is None else int(seed), rounds)
+        target_r(r_version)  # Refuses a bad one now.
+        self._stream = Stream(None if seed is None else int(seed), r_version)
 
     def runif(self, n: Any, min: Any = 0, max: Any = 1) -> Floats:
         """As the function `runif`."""
@@ -186,15 +188,25 @@ def _stretched(
     """`origin + spread * draw`. R makes no draw for a value that is certain or invalid."""
     varies = valid & (spread != 0) & np.isfinite(origin)
     if varies.all():
-        values = draw(count)
-        values *= spread
-        values += origin
-        return values
+        return _stretch(draw(count), origin, spread)
     origin, spread, valid, varies, _ = np.broadcast_arrays(
         origin, spread, valid, varies, np.empty(count, bool)
     )
     if not valid.all():
         warnings.warn("a parameter is missing or out of range, so its draws are NaN", stacklevel=4)
     values = np.where(valid, origin, np.nan)
-    values[varies] += spread[varies] * draw(int(varies.sum()))
+    values[varies] = _stretch(draw(int(varies.sum())), origin[varies], spread[varies])
     return values
+
+
+def _stretch(draws: Floats, origin: Floats, spread: Floats) -> Floats:
+    _multiply_and_add(draws, np.atleast_1d(spread), np.atleast_1d(origin), target_r().fusion)
+    return draws
+
+
+@tight_kernel
+def _multiply_and_add(values: Floats, factors: Floats, terms: Floats, fusion: Fusion) -> None:
+    """`factors` and `terms` each have one number, or one for each value."""
+    for i in range(len(values)):
+        factor, term = factors[0 if len(factors) == 1 else i], terms[0 if len(terms) == 1 else i]
+        values[i] = multiply_add(factor, values[i], term, fusion)

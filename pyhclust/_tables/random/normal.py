@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from pyhclust._arithmetic.instructions import c_function, multiply_add
+from pyhclust._arithmetic.target import Fusion, target_r
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import inline, kernel
 from pyhclust._tables.random.stream import BATCH, Stream
@@ -39,27 +41,27 @@ def normals(stream: Stream, count: int) -> Floats:
     values = np.empty(count)
     for start in range(0, count, BATCH):
         batch = values[start : start + BATCH]
-        quantiles(stream.fine_uniforms(len(batch), 2.0**27), batch)
+        quantiles(stream.fine_uniforms(len(batch), 2.0**27), batch, target_r().fusion)
     return values
 
 
 @kernel
-def quantiles(p: Floats, out: Floats) -> None:
+def quantiles(p: Floats, out: Floats, fusion: Fusion) -> None:
     for i in range(len(p)):  # Without a branch, so that it is vectorised.
         q = p[i] - 0.5
-        r = 0.180625 - q * q
-        out[i] = q * _polynomial(_CENTRE[0], r) / _polynomial(_CENTRE[1], r)
+        r = multiply_add(-q, q, 0.180625, fusion)
+        out[i] = q * _polynomial(_CENTRE[0], r, fusion) / _polynomial(_CENTRE[1], r, fusion)
     for i in range(len(p)):
         q = p[i] - 0.5
         if abs(q) > 0.425:
-            r = math.sqrt(-math.log(min(p[i], 1 - p[i])))
+            r = math.sqrt(-c_function("log", min(p[i], 1 - p[i])))
             (above, below), r = (_TAIL, r - 1.6) if r <= 5 else (_FAR_TAIL, r - 5)
-            out[i] = math.copysign(_polynomial(above, r) / _polynomial(below, r), q)
+            out[i] = math.copysign(_polynomial(above, r, fusion) / _polynomial(below, r, fusion), q)
 
 
 @inline
-def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
+def _polynomial(coefficients: tuple[float, ...], x: float, fusion: Fusion) -> float:
     total = coefficients[0]
     for coefficient in coefficients[1:]:
-        total = total * x + coefficient
+        total = multiply_add(total, x, coefficient, fusion)
     return total

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import inline, kernel
 
@@ -21,15 +22,20 @@ BATCH = 2**15
 class Stream:
     """Never takes a word from the Twister that R would not, so the two stay in step."""
 
-    def __init__(self, seed: int | None, rounds: bool) -> None:
+    def __init__(self, seed: int | None, r_version: str | None) -> None:
         self._twister = np.random.MT19937()
-        self.rounds = rounds
+        self._r_version = r_version
         if seed is not None:
             powers = np.full(_WARM_UP + _STATE_WORDS, 69069, np.uint32).cumprod(dtype=np.uint32)
             offsets = powers.cumsum(dtype=np.uint32) - powers + np.uint32(1)
             key = (powers * np.uint32(seed % 2**32) + offsets)[_WARM_UP:]
             state: Any = {"key": key.tolist(), "pos": _STATE_WORDS}
             self._twister.state = {"bit_generator": "MT19937", "state": state}
+
+    @property
+    def rounds(self) -> bool:
+        """Whether indexes are rounded from uniform numbers, as before R 3.6."""
+        return not target_r(self._r_version).samples_by_rejection
 
     def uniforms(self, count: int) -> Floats:
         """Numbers strictly between 0 and 1."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyhclust._distance.condensed import row_start
 from pyhclust._distance.dist import Dist
-from pyhclust._distance.source import Reader, Source, measure_block, measure_pair
+from pyhclust._distance.source import Block, Reader, Source, measure_block, measure_pair
 from pyhclust._distance.tabulate import TILE_COLUMNS, TILE_ROWS
 from pyhclust._runtime.arrays import Floats, Ints, frozen
 from pyhclust._runtime.buffers import aligned, packed, row_stride
@@ -75,7 +75,7 @@ def _measure_band(
         right = min(left + TILE_COLUMNS, n)
         for top in range(start, stop, TILE_ROWS):
             tile, rows = pointer(out, (top - start) * stride + left), min(TILE_ROWS, stop - top)
-            measure_block(reader, top, rows, columns, left, right, tile, stride)
+            measure_block(reader, columns, Block(top, top + rows, left, right), tile, stride)
 
 
 @tight_kernel

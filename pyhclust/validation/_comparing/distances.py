@@ -84,7 +84,7 @@ def _by_position(a: Dist, b: Dist, rules: Rules) -> Comparison:
 def _are_measured_alike(a: Dist, b: Dist) -> bool:
     """Whether both would make the same computation, which then need not be made."""
     x, y = a._source, b._source
-    if x.is_stored or (x.metric, x.rooted, x.squarings) != (y.metric, y.rooted, y.squarings):
+    if x.is_stored or (x.measure, x.rooted, x.squarings) != (y.measure, y.rooted, y.squarings):
         return False
     parts = (x.points, y.points), (x.table, y.table)
     return all(p.shape == q.shape and not differ(p, q).any() for p, q in parts)

@@ -1,0 +1,114 @@
+"""One long sum of `pairs`, at the speed of doubles. Each term must be in their range.
+
+While a sum stays between two powers of two, its 64th bit is a fixed unit. One double, `high`, adds
+up the terms, and is always an even number of units. A second collects what the first loses, on top
+of a shifter whose last bit is that unit, so the processor rounds it just as the x87 rounds the
+whole, ties included. Only a term that takes the sum near a power of two needs `pairs.add`.
+
+Ties apart, that rounding does not depend on the sum so far, so most runs of terms go in any order.
+"""
+
+import math
+
+import numpy as np
+
+from pyhclust._arithmetic.instructions import binade
+from pyhclust._arithmetic.long_double import pairs
+from pyhclust._arithmetic.long_double.pairs import HALF_UNIT, SHIFTER, Pair, split_sum
+from pyhclust._runtime.arrays import Floats
+from pyhclust._runtime.jit import helper, inline
+from pyhclust._runtime.lanes import WIDTH, bits, lane_numbers, like, load, regrouped_sum
+
+_RUN = 64
+# As shares of the lower power of two. Each term takes `high` at most 2**-52 further from the sum.
+_MIDDLE, _REACH = 1.5, 0.5 - 2.0**-40
+
+
+@helper
+def sum_values(x: Floats) -> Pair:
+    total, zeros = (0.0, 0.0), np.zeros(_RUN)
+    for start in range(0, len(x), _RUN):
+        total = _add_run(total, x[start : start + _RUN], zeros)
+    return total
+
+
+@helper
+def sum_deviations(x: Floats, centre: Pair) -> Pair:
+    total, highs, lows = (0.0, 0.0), np.empty(_RUN), np.empty(_RUN)
+    for start in range(0, len(x), _RUN):
+        count = _deviate(x[start : start + _RUN], centre, highs, lows)
+        total = _add_run(total, highs[:count], lows)
+    return total
+
+
+@helper
+def sum_products(x: Floats, x_centre: Pair, y: Floats, y_centre: Pair) -> Pair:
+    """Of the deviations from each centre."""
+    total, highs, lows = (0.0, 0.0), np.empty(_RUN), np.empty(_RUN)
+    y_highs, y_lows = np.empty(_RUN), np.empty(_RUN)
+    for start in range(0, len(x), _RUN):
+        count = _deviate(x[start : start + _RUN], x_centre, highs, lows)
+        _deviate(y[start : start + _RUN], y_centre, y_highs, y_lows)
+        for i in range(count):
+            highs[i], lows[i] = pairs.multiply((highs[i], lows[i]), (y_highs[i], y_lows[i]))
+        total = _add_run(total, highs[:count], lows)
+    return total
+
+
+@inline
+def _deviate(x: Floats, centre: Pair, highs: Floats, lows: Floats) -> int:
+    for i in range(len(x)):
+        if centre[1] == 0.0:
+            highs[i], lows[i] = pairs.difference(x[i], centre[0])
+        else:
+            highs[i], lows[i] = pairs.add((x[i], 0.0), (-centre[0], -centre[1]))
+    return len(x)
+
+
+@inline
+def _add_run(total: Pair, highs: Floats, lows: Floats) -> Pair:
+    if len(highs) == _RUN:
+        high, low = _in_any_order(total, highs, lows)
+        if not math.isnan(high):
+            return high, low
+    return _in_order(total, highs, lows)
+
+
+@inline
+def _in_any_order(total: Pair, highs: Floats, lows: Floats) -> Pair:
+    """NaN if there is a tie, or if the terms might take the sum to a power of two."""
+    size = binade(*total)
+    middle, shifter = math.copysign(_MIDDLE * size, total[0]), SHIFTER * size
+    coarse_sum = fine_sum = travel = like(lane_numbers(), 0.0)
+    ties = 0
+    for at in range(0, _RUN, WIDTH):
+        term = load(highs, at)
+        coarse = (term + middle) - middle
+        lost = (term - coarse) + load(lows, at)  # It may round onto a tie, but never across one.
+        fine = (lost + shifter) - shifter
+        ties |= bits(abs(lost - fine) == HALF_UNIT * size)
+        coarse_sum, fine_sum, travel = coarse_sum + coarse, fine_sum + fine, travel + abs(term)
+    if ties or not abs(total[0] - middle) + regrouped_sum(travel) < _REACH * size:
+        return math.nan, math.nan
+    return split_sum(total[0] + regrouped_sum(coarse_sum), total[1] + regrouped_sum(fine_sum))
+
+
+@helper
+def _in_order(total: Pair, highs: Floats, lows: Floats) -> Pair:
+    at, end, one = np.uint64(0), np.uint64(len(highs)), np.uint64(1)
+    while at < end:
+        high, low = total
+        size = binade(high, low)
+        middle, shifter = math.copysign(_MIDDLE * size, high), SHIFTER * size
+        if abs(high - middle) < _REACH * size:
+            shifted = shifter + low
+            while at < end:
+                following, lost = split_sum(high, highs[at])
+                lost, error = split_sum(lost, lows[at])
+                if error != 0.0 or not abs(following - middle) < _REACH * size:
+                    break
+                high, shifted, at = following, shifted + lost, at + one
+            total = split_sum(high, shifted - shifter)
+        if at < end:
+            total, at = pairs.add(total, (highs[at], lows[at])), at + one
+    return total

@@ -1,0 +1,106 @@
+"""What a metric is.
+
+It takes the columns from left to right, as R does, adds each to its totals, and finishes. The same
+functions measure one pair, or one observation against sixteen others at once: `x` is always a
+number, and `y` and the totals may be lanes.
+"""
+
+import math
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from pyhclust._arithmetic.target import Target
+from pyhclust._runtime.jit import inline
+from pyhclust._runtime.lanes import Lanes, Mask, like, where
+from pyhclust._runtime.routine import Pointer, variant
+
+Totals: TypeAlias = Any  # Lanes, or a tuple of them.
+
+TAME = 1e30
+
+
+class Given(NamedTuple):
+    """What a metric's functions may consult."""
+
+    r: Target
+    skips: bool  # Whether any column may be skipped.
+    width: int  # The number of columns.
+    parameters: Pointer  # Such as Minkowski's p, or a weight for each column.
+
+
+@inline
+def gap_is_defined(x: float, y: Lanes, column: int, given: Given) -> Mask:
+    return x - y == x - y
+
+
+@inline
+def _always(x: float, y: Lanes, column: int, given: Given) -> Mask:
+    return True
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A column that does not `count` for a pair is skipped; with none left, the pair is missing.
+
+    `finish` takes the totals and the number of columns that counted. The guarantees only save
+    time, and each is off unless the metric claims it.
+    """
+
+    name: str
+    add: Callable[[Totals, float, Lanes, int, Given], Totals]
+    finish: Callable[[Totals, Lanes, Given], Lanes]
+    counts: Callable[[float, Lanes, int, Given], Mask] = gap_is_defined
+    start: float | tuple[float, ...] = 0.0  # The totals before the first column.
+    is_rooted: bool = False  # The distance is the root of what `finish` gives, which can wait.
+    cost: float = 0.1  # Rough nanoseconds for one column.
+
+    # Every column counts if the table is finite.
+    counts_all_finite: bool = False
+    # Values below `TAME` give no distance that is missing, -0.0, or near overflow if squared twice.
+    is_tame: bool = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Numba would pickle the functions' bytecode, which only this Python can run."""
+        parts = vars(self).items()
+        paths = {key: f"{each.__module__}:{each.__name__}" for key, each in parts if callable(each)}
+        return _unpickled, (paths, {key: each for key, each in parts if key not in paths})
+
+
+def _unpickled(paths: dict[str, str], others: dict[str, Any]) -> Metric:
+    return Metric(**{key: pkgutil.resolve_name(path) for key, path in paths.items()}, **others)
+
+
+class Measure(NamedTuple):
+    """A metric, as it is compiled for one R and for tables with or without columns to skip."""
+
+    metric: Metric
+    r: Target
+    skips: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.metric.name}_{self.r.key}_{self.skips}"
+
+
+def measurer(measure: Measure, read: Callable[[Pointer, int], Lanes]) -> Any:
+    """A function for the distance from `x` to `y`, whose columns `read(y, column)` gives."""
+    metric, r, skips = measure
+    add, finish, start = metric.add, metric.finish, metric.start
+    counts = metric.counts if skips else _always
+
+    @inline
+    @variant(measure.name + read.__name__)
+    def distance(x: Pointer, y: Pointer, width: int, parameters: Pointer) -> Lanes:
+        given = Given(r, skips, width, parameters)
+        totals, used = like(read(y, 0), start), like(read(y, 0), 0.0)
+        for column in range(width):
+            value = read(y, column)
+            is_used = counts(x[column], value, column, given)
+            totals = where(is_used, add(totals, x[column], value, column, given), totals)
+            used = where(is_used, used + 1.0, used)
+        used = used if skips else like(used, float(width))
+        return where(used > 0.0, finish(totals, used, given), math.nan)
+
+    return distance
