@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from pyhclust._io.r_objects.from_r import Converter
 from pyhclust._io.r_objects.missing import NA_DOUBLE, is_na
 from pyhclust._io.r_objects.nodes import DTYPES, NA_INTEGER, NULL, Node
 from pyhclust._io.r_objects.unparser import unparse
+from pyhclust._io.rds import node_of
+from pyhclust.validation._digest import Digest
 
 _WIDTH = 100
 # Fixed counts, so that a changed value changes one line.
@@ -29,6 +33,8 @@ def fingerprint(node: Node) -> str:
 def stored(node: Node) -> Any:
     if node.type == "NULL":
         return None
+    if node.type == "ready":
+        return {"digest": _stored_digest(node.values)}
     data: Any
     if node.type == "list":
         data, names = [stored(item) for item in node.values], node.attribute("names")
@@ -37,9 +43,9 @@ def stored(node: Node) -> Any:
     elif node.type == "character":
         data = node.values.tolist()
     elif node.type in DTYPES:
-        data = number_lines(node.values, _NUMBERS_IN_LINE[node.type])
+        data = _number_lines(node.values, _NUMBERS_IN_LINE[node.type])
     else:
-        return {node.type: node.values if isinstance(node.values, str) else None}
+        return {node.type: node.values}
     attributes = {name: stored(each) for name, each in node.attributes.items()}
     return {node.type: data} | ({"attributes": attributes} if attributes else {})
 
@@ -49,6 +55,8 @@ def restored(fields: Any) -> Node:
         return NULL
     attributes = {name: restored(each) for name, each in fields.get("attributes", {}).items()}
     ((kind, data),) = (item for item in fields.items() if item[0] != "attributes")
+    if kind == "digest":
+        return Node("ready", _restored_digest(data), {})
     if kind == "list":
         if isinstance(data, dict):
             attributes = {"names": restored({"character": list(data)}), **attributes}
@@ -56,26 +64,59 @@ def restored(fields: Any) -> Node:
     elif kind == "character":
         data = np.fromiter(data, object, len(data))
     elif kind in DTYPES:
-        data = numbers_in(data, DTYPES[kind])
+        data = _numbers_in(data, DTYPES[kind])
     return Node(kind, data, attributes)
 
 
-def number_lines(numbers: Any, count: int) -> list[str]:
+def _stored_digest(digest: Digest) -> dict[str, Any]:
+    def labels(each: Any) -> Any:
+        return stored(Node("ready", each, {}) if isinstance(each, Digest) else node_of(each))
+
+    samples = (
+        _word(each) if isinstance(each, float) else json.dumps(each, ensure_ascii=False)
+        for each in digest.samples
+    )
+    return {
+        "kind": digest.kind,
+        "shape": list(digest.shape),
+        "blocks": [f"{each} {sample}" for each, sample in zip(digest.hashes, samples, strict=True)],
+        "unordered": digest.unordered,
+        "labels": [labels(each) for each in digest.labels],
+    }
+
+
+def _restored_digest(fields: dict[str, Any]) -> Digest:
+    labels = [Converter().convert(restored(each)) for each in fields["labels"]]
+    blocks = [block.split(" ", 1) for block in fields["blocks"]]
+    return Digest(
+        fields["kind"],
+        tuple(fields["shape"]),
+        tuple(pd.Index(each) if isinstance(each, np.ndarray) else each for each in labels),
+        tuple(each for each, _ in blocks),
+        tuple(json.loads(text) if text[0] in 'n"' else float(text) for _, text in blocks),
+        fields["unordered"],
+    )
+
+
+def _word(number: float) -> str:
+    text = repr(number)
+    return _SPELLINGS.get(text, text.removesuffix(".0"))
+
+
+def _number_lines(numbers: Any, count: int) -> list[str]:
     """Each double has the fewest digits that give back its bits. A complex number is two."""
     if numbers.dtype.kind == "i":
         words, missing = list(map(str, numbers.tolist())), numbers == NA_INTEGER
     else:
         numbers = np.ascontiguousarray(numbers).view(np.float64)
-        words = [
-            _SPELLINGS.get(word, word.removesuffix(".0")) for word in map(repr, numbers.tolist())
-        ]
+        words = list(map(_word, numbers.tolist()))
         missing = is_na(numbers)
     for position in np.flatnonzero(missing).tolist():
         words[position] = "NA"
     return [" ".join(group) for group in _groups(words, count)]
 
 
-def numbers_in(lines: list[str], dtype: Any) -> Any:
+def _numbers_in(lines: list[str], dtype: Any) -> Any:
     words = " ".join(lines).split()
     if dtype is np.int32:
         return np.array([NA_INTEGER if word == "NA" else int(word) for word in words], dtype)

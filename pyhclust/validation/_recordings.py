@@ -31,11 +31,14 @@ class RecordedR:
 
     A `Path` among the values reaches R as text, and stands for the content of its file. `version`,
     `platform`, `arithmetic` and `packages` are those of the R which answered the last call.
+
+    A large value comes as a `Digest`, unless `keep_whole` was set when it was recorded.
     """
 
     def __init__(self, path: Path, record: bool, how_to_renew: str) -> None:
         self._path, self.is_recording, self._how_to_renew = path, record, how_to_renew
         self._session: RSession | None = None
+        self.keep_whole = False
         self._count = 0
         self._texts: list[str] = []
         self.version: str | None = None
@@ -47,7 +50,7 @@ class RecordedR:
     def __call__(self, code: str | os.PathLike[str], /, **values: Any) -> Any:
         __tracebackhide__ = True
         source = Code.of(code)
-        call = self._call(source, values, (source.text, values), lambda _: False)
+        call = self._call(source, values, (source.text, values), lambda _: self.keep_whole)
         if "answer" in call:
             return self._value_in_format_1(call)
         return self._outcome(call).result(source, Converter())

@@ -47,8 +47,8 @@ class Converter:
         return None
 
     def convert(self, node: Node, place: str = "") -> Any:
-        if node.type == "NULL":
-            return None
+        if node.type in ("NULL", "ready"):
+            return node.values
         if self._nesting == MAX_NESTING:
             raise RecursionError
         self._nesting += 1

@@ -27,7 +27,7 @@ class Node(NamedTuple):
 
     The `values` of a list are a list of nodes, and those of a vector a flat array. Missing text is
     `None`, and numbers have R's bits, so a missing integer or logical is `NA_INTEGER`. A node of
-    the type "unreadable" has the reason as its value.
+    the type "unreadable" has the reason as its value, and one that is "ready" a Python object.
     """
 
     type: str
