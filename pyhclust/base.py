@@ -17,6 +17,7 @@ from pyhclust._arithmetic.target import target_r
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels
 from pyhclust._inputs.tables import as_strict_table, as_table
+from pyhclust._io.integers import holds_integers
 from pyhclust._runtime.arrays import Floats
 
 _WORTH_A_RUNNING_SUM = 1000
@@ -38,7 +39,7 @@ def mean(x: Any, *, na_rm: bool = False) -> float:
     1.5
     """
     cells = _cells(x, na_rm)
-    if pd.api.types.is_integer_dtype(getattr(x, "dtype", float)):
+    if holds_integers(x):
         return float(sums.column_means(cells[:, np.newaxis])[0])
     return sums.mean(cells)
 

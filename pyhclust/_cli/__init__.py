@@ -1,4 +1,4 @@
-"""The command line: arguments and printing only.
+"""The command line, and the logic that only commands need.
 
 A command is a module with a docstring, `add_arguments(parser)` and `run(arguments) -> status`.
 It imports NumPy and the like only inside `run`, so that `--help` answers at once.

@@ -6,41 +6,41 @@ from typing import TYPE_CHECKING
 from pyhclust._cli.printing import note
 
 if TYPE_CHECKING:
-    from pyhclust._io.source import Source
+    from pyhclust._cli.source.load import Input
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
         metavar="FILE",
-        help="a table or distance matrix: text (gzip too), .xlsx or .rds; - is standard input",
+        help="a table or distance matrix: text, .xlsx, .rds or .RData; - is standard input",
     )
     _add_clustering(parser.add_argument_group("clustering"))
     _add_reading(parser.add_argument_group("reading (needed only where a message asks for it)"))
 
 
-def load(arguments: argparse.Namespace) -> "Source":
+def load(arguments: argparse.Namespace) -> "Input":
     """Read the file, not yet transposed or scaled, and say what was taken from it."""
     from dataclasses import fields
 
+    from pyhclust._cli.source.load import describe, read_input
+    from pyhclust._cli.source.options import CommandReading
     from pyhclust._distance.dist import Dist
-    from pyhclust._io.reading import Reading
-    from pyhclust._io.source import read_source
 
-    names = {field.name for field in fields(Reading)}
+    names = {field.name for field in fields(CommandReading)}
     given = {name: value for name, value in vars(arguments).items() if name in names}
-    source = read_source(arguments.file, Reading(**given, for_command=True), arguments.distances)
+    source = read_input(arguments.file, CommandReading(**given))
     if isinstance(source.data, Dist):
         for name in ("scale", "transpose", "metric", "p"):
             if getattr(arguments, name) != _DEFAULTS[name]:
                 option = "-p" if name == "p" else f"--{name}"
                 raise ValueError(
                     f"{option} applies to data, but this file holds distances. If it is a table "
-                    "of data after all, add --no-distances"
+                    f"of data after all, add {source.reading.advice(distances=False)}"
                 )
     elif arguments.p != _DEFAULTS["p"] and not arguments.metric.startswith("mi"):
         raise ValueError("-p applies only to --metric minkowski")
-    for line in source.notes:
+    for line in describe(source):
         note(line)
     if arguments.transpose:
         note("Transposed: the columns are clustered, and their names are the labels")
@@ -83,6 +83,8 @@ def _add_reading(group: argparse._ArgumentGroup) -> None:
         add(option, metavar="A,B", action="append", help=f"{job}: names, positions or ranges (2:5)")
     add("--distances", action=switch, help="the table is, or is not, a distance matrix")
     add("--header", action=switch, help="the first row does, or does not, name the columns")
+    add("--short-header", action=switch, help="the header does, or does not, lack its first cell")
+    add("--comment-char", metavar="C", help="the sign that starts a comment on any line")
     add("--skip", metavar="N", type=int, help="the number of lines above the table")
     add("--nrows", metavar="N", type=int, help="the number of rows of data to read")
     add("--sep", metavar="C", help="what separates cells: a character, tab or space")
@@ -92,3 +94,4 @@ def _add_reading(group: argparse._ArgumentGroup) -> None:
     add("--fill", action="store_true", help="pad short rows with missing values")
     add("--encoding", metavar="NAME", help="the text encoding, such as cp1250 or shift_jis")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--object", metavar="NAME", help="the object of an .RData file")

@@ -1,7 +1,6 @@
 """Cluster the rows of a table, and write each one's label and cluster as CSV."""
 
 import argparse
-import io
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,10 +38,8 @@ def run(arguments: argparse.Namespace) -> int:
     if clusters is None:
         note("Clusters: none are written without -k or --height")
     else:
-        from pyhclust._io.membership import write_membership
+        from pyhclust._cli.membership import write_membership
 
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
         write_membership(clusters, sys.stdout)
     return 0
 

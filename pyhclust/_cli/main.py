@@ -1,6 +1,8 @@
 """Choose a command, and turn whatever goes wrong into one line and an exit status."""
 
 import argparse
+import errno
+import io
 import os
 import sys
 import warnings
@@ -27,6 +29,7 @@ _PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     """The exit status is 0 for success or agreement, 1 for a difference and 2 for bad input."""
     try:
+        _write_utf8()
         arguments = _parser().parse_args(argv)
         if sys.stdout is None:
             raise ValueError("standard output is closed")
@@ -36,9 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        return _PIPE_CLOSED
     except Exception as error:
+        if _is_closed_pipe(error):
+            return _PIPE_CLOSED
         if os.environ.get("PYHCLUST_TRACEBACK"):
             raise
         note(f"pyhclust: error: {_describe(error)}")
@@ -46,6 +49,23 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         _drop_unwritable_output()
     return status
+
+
+def _write_utf8() -> None:
+    """On Windows a pipe or a file would get the local code page, which lacks most letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as an invalid argument. A bad file name is one too, but is named."""
+    return isinstance(error, BrokenPipeError) or (
+        sys.platform == "win32"
+        and isinstance(error, OSError)
+        and error.errno == errno.EINVAL
+        and error.filename is None
+    )
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _readable_twice(file: str, folder: Path) -> Path:
-    from pyhclust._io.source import open_input
+    from pyhclust._cli.source.load import open_input
 
     path, copy = Path(file).expanduser(), folder / "input"
     if file != "-" and not (path.is_fifo() or path.is_char_device()):
@@ -40,18 +40,14 @@ def _readable_twice(file: str, folder: Path) -> Path:
 
 
 def _verify(arguments: argparse.Namespace) -> str:
-    from pyhclust._io.reading import Reading
+    from pyhclust._cli.source.check import check_reading
     from pyhclust.validation._live import StageCheck
-    from pyhclust.validation._reading import check_reading
     from pyhclust.validation._session import shared_session
 
     source = analysis.load(arguments)
     check = StageCheck(shared_session(), print)
-    if source.dialect is None and source.selection is not None:
-        print("read: not compared, since R itself reads no workbooks")
-    else:
-        reading = Reading(encoding=arguments.encoding, nrows=arguments.nrows)
-        check_reading(check, Path(arguments.file), source, reading)
+    if not check_reading(check, Path(arguments.file), source):
+        print("read: not compared, since R itself has no reader for this format")
     data = source.data
     check.analysis(
         data.T if arguments.transpose and not isinstance(data, pyhclust.Dist) else data,

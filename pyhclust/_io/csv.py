@@ -2,15 +2,14 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
 
-from pyhclust._io.reading import Column, Reading
-from pyhclust._io.table.text import read_text
+from pyhclust._io.reading import R_SUFFIXES, Column, Reading, naming
+from pyhclust._io.table.file import read_table
 
 Columns = Column | Iterable[Column] | None
 
@@ -20,10 +19,12 @@ def read_csv(
     row_names: Column | None = None,
     *,
     header: bool | None = None,
+    short_header: bool | None = None,
     sep: str | None = None,
     dec: str | None = None,
     thousands: str | None = None,
     na_strings: str | Iterable[str] | None = None,
+    comment_char: str | None = None,
     skip: int | None = None,
     nrows: int | None = None,
     fill: bool = False,
@@ -31,6 +32,7 @@ def read_csv(
     drop: Columns = None,
     text: Columns = None,
     encoding: str | None = None,
+    sheet: str | None = None,
 ) -> pd.DataFrame:
     """Read a table whose numbers have the bits that R's `read.csv` gives.
 
@@ -38,15 +40,17 @@ def read_csv(
     saves row names; `False` means none. `columns` picks columns, `drop` leaves some out, and `text`
     keeps some as text. Each takes names, or positions from 1. `na_strings` adds to `NA` and the
     empty cell. `nrows` ends the table early, and `fill=True` pads short rows with missing values.
+    `comment_char` starts a comment on any line. `short_header` says whether the header leaves out
+    the cell above the row names, as `write.table` does. `sheet` is for .xlsx workbooks.
 
     The other arguments are found from the file. Where that is ambiguous, or a column of numbers
     holds a typo, a `ValueError` names the place and the argument that settles it.
 
     >>> import io
-    >>> read_csv(io.StringIO('"";"x";"y"\\n"007";1,5;NA\\n"NA";2;3\\n'))
-           x    y
-    007  1.5  NaN
-    NA   2.0  3.0
+    >>> read_csv(io.StringIO('"";"x";"y"\\n"007";1,5;4\\n"NA";NA;3\\n'))
+           x  y
+    007  1.5  4
+    NA   NaN  3
     """
     file: io.BufferedReader
     if hasattr(path, "read"):
@@ -63,6 +67,7 @@ def read_csv(
             drop=_as_list(drop),
             text=_as_list(text),
             header=header,
+            short_header=short_header,
             skip=skip,
             nrows=nrows,
             fill=fill,
@@ -70,18 +75,13 @@ def read_csv(
             dec=dec,
             thousands=thousands,
             na_strings=[str(code) for code in _as_list(na_strings) or ()],
+            comment_char=comment_char,
             encoding=encoding,
+            sheet=sheet,
         )
-        return read_text(file, reading)[0].frame
-
-
-@contextmanager
-def naming(file: object) -> Iterator[None]:
-    """Say in an error which file it is about."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"cannot read {file}: {error}") from error.__cause__
+        if str(name).lower().endswith(R_SUFFIXES):
+            raise ValueError("it is one of R's own files, for read_rds or read_rdata")
+        return read_table(file, reading).frame
 
 
 def _as_list(given: Any) -> list[Any] | None:

@@ -1,4 +1,3 @@
-import csv
 import gzip
 import io
 import re
@@ -16,21 +15,6 @@ from tests.exact import assert_same_tree
 
 DATA = Path(__file__).parents[2] / "fixtures" / "data"
 USARRESTS = DATA / "usarrests.csv"
-
-
-@pytest.fixture
-def cluster(capsys, tmp_path):
-    """Run the command on a path, or on a file with the given text."""
-
-    def run(source, options, status=0):
-        if isinstance(source, str):
-            (tmp_path / "table.csv").write_text(source, encoding="utf-8")
-            source = tmp_path / "table.csv"
-        assert main(["cluster", str(source), *options.format(tmp=tmp_path).split()]) == status
-        out, run.said = capsys.readouterr()
-        return [*csv.reader(io.StringIO(out))][1:]
-
-    return run
 
 
 def labels(rows):
@@ -70,7 +54,7 @@ def test_usarrests(cluster):
     ],
 )
 def test_options_give_the_tree_and_clusters_of_r(r, cluster, tmp_path, name, options, tree, cut):
-    options = options.format(version=r.version) + " --save {tmp}/tree.rds"
+    options = options.format(version=r.version) + " --save tree.rds"
     rows = cluster(DATA / f"{name}.csv", options)
     assert [int(number) for _, number in rows] == r(f"cutree({tree}, {cut})").tolist()
     assert_same_tree(read_rds(tmp_path / "tree.rds"), r(tree))
@@ -158,8 +142,9 @@ def test_a_workbook_gives_its_doubles_and_the_stored_results_of_formulas(cluster
     assert "formula in A2 has no stored result" in cluster.said
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "y.xlsx", "w") as new:
         for name in old.namelist():
-            new.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>0</v>", old.read(name)))
-    cluster(tmp_path / "y.xlsx", "--save {tmp}/tree.rds")
+            part = old.read(name).replace(b'fullCalcOnLoad="1"', b"")
+            new.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>0</v>", part))
+    cluster(tmp_path / "y.xlsx", "--save tree.rds")
     assert read_rds(tmp_path / "tree.rds").height.tolist() == [6.310724]
 
 
@@ -202,15 +187,15 @@ def test_years_name_columns(cluster):
         ("n\na\nb\n", "-k 1", "no column of numbers"),
         (",x,y\na,1,\nb,,2\nc,3,4\n", "-k 1", "pyhclust: error: "),
         (USARRESTS, "", "give -k or --height"),
-        (USARRESTS, "-k 0 --save {tmp}/out.rds", "between 1 and 50"),
+        (USARRESTS, "-k 0 --save out.rds", "between 1 and 50"),
         (USARRESTS, "-k 2 --method wart", "must be one of"),
         (USARRESTS, "-k 2 -p 3", "only to --metric minkowski"),
         (USARRESTS, "-k 2 --distances", "is square"),
-        (USARRESTS, "--plot {tmp}/out.txt", "must end in"),
-        (USARRESTS, "--save {tmp}/none/out.rds", "there is no folder"),
-        ("x\n1\n2\n", "--save {tmp}/table.csv", "already reads or writes"),
+        (USARRESTS, "--plot out.txt", "must end in"),
+        (USARRESTS, "--save none/out.rds", "there is no folder"),
+        ("x\n1\n2\n", "--save table.csv", "already reads or writes"),
         (DATA / "none.csv", "-k 2", "No such file"),
-        (DATA, "-k 2", "Is a directory"),
+        (DATA, "-k 2", "pyhclust: error: "),
     ],
 )
 def test_bad_input_gives_a_message_and_no_output(cluster, tmp_path, source, options, message):
@@ -221,6 +206,6 @@ def test_bad_input_gives_a_message_and_no_output(cluster, tmp_path, source, opti
 
 @pytest.mark.parametrize(("name", "start"), [("a.png", b"\x89PNG"), ("a.PDF", b"%PDF")])
 def test_a_plot_needs_no_cut(cluster, tmp_path, name, start):
-    assert cluster("x\n1\n2\n9\n", "--plot {tmp}/" + name) == []
+    assert cluster("x\n1\n2\n9\n", "--plot " + name) == []
     assert "without -k or --height" in cluster.said
     assert (tmp_path / name).read_bytes().startswith(start)

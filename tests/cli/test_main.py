@@ -1,14 +1,17 @@
 """Faults of the surroundings. Most need a process of their own."""
 
+import errno
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import pyhclust
+from pyhclust._cli import cluster
 from pyhclust._cli.main import main
 
 PACKAGE = Path(pyhclust.__file__).parent
@@ -120,3 +123,34 @@ def test_an_install_with_no_writable_cache(tmp_path, expected):
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], "/dev/null")
     assert finish(start(CLUSTER, root=tmp_path, env=os.environ | nowhere))[:2] == (0, expected)
     assert not any(tmp_path.rglob("*.nbc"))
+
+
+def test_greek_labels_survive_a_pipe_with_a_narrow_code_page(tmp_path):
+    """Windows gives a pipe such a code page, and PYTHONIOENCODING does so anywhere."""
+    for name, points in (("a", [0, 1, 5]), ("b", [0, 4, 5])):
+        d = pyhclust.dist(pd.DataFrame({"x": points}, ["βθ", "δπ", "λμ"]))
+        pyhclust.write_rds(pyhclust.hclust(d), tmp_path / f"{name}.rds")
+    (tmp_path / "x.csv").write_text("n,λμ\nβθ,1\nδπ,2\n", "utf-8")
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "pyhclust", *arguments]
+        narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.run(
+            command, cwd=PACKAGE.parent, env=narrow, capture_output=True, timeout=300
+        )
+
+    assert "δπ".encode() in run("compare", tmp_path / "a.rds", tmp_path / "b.rds").stdout
+    done = run("cluster", tmp_path / "x.csv", "-k", "1")
+    assert "βθ".encode() in done.stdout
+    assert "λμ".encode() in done.stderr
+
+
+@pytest.mark.parametrize(("file", "status"), [(None, 141), ("a?.rds", 2)])
+def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch, capsys, file, status):
+    def fail(arguments):
+        monkeypatch.setattr(sys, "platform", "win32")
+        raise OSError(errno.EINVAL, "Invalid argument", file)
+
+    monkeypatch.setattr(cluster, "run", fail)
+    assert main(CLUSTER) == status
+    assert bool(capsys.readouterr().err) == (status == 2)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from pyhclust._io import source
+from pyhclust._cli.source import load
 
 pytestmark = pytest.mark.live_r
 
@@ -76,13 +76,13 @@ def test_a_workbook_is_checked_from_its_numbers_on(command):
 
 
 def test_a_reader_that_rounds_as_python_does_is_caught(command, monkeypatch):
-    def read_as_python(*arguments, read=source.read_source):
+    def read_as_python(*arguments, read=load.read_input):
         table = read(*arguments)
         table.data.loc["Zoë", "u"] = 6.310724
         return table
 
     Path("table.csv").write_text(CLEAN, "utf-8")
-    monkeypatch.setattr(source, "read_source", read_as_python)
+    monkeypatch.setattr(load, "read_input", read_as_python)
     status, output, _ = command("verify", "table.csv")
     assert (status, stages(output)) == (1, [])
     assert re.search(r"at read\.\n.*1 unit in the last place.*row 'Zoë', column 'u'", output)

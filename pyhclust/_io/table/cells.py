@@ -1,5 +1,6 @@
 """A block of rows, with the number and the kind of each cell."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ class Cells:
         # The two no-break spaces that spreadsheets put in and around numbers.
         self._text = "\0".join([*rows, ""]).replace("\xa0", " ").replace("\u202f", " ").encode()
         if notation.thousands:
-            self._text = self._text.replace(notation.thousands.encode(), b"")
+            self._text = _between_thousands(notation.thousands).sub(b"", self._text)
         values, kinds, self._starts = parse_decimals(self._text, len(rows) * width, notation.dec)
         self.values, self.kinds = values.reshape(-1, width), kinds.reshape(-1, width)
 
@@ -75,6 +76,12 @@ class Cells:
     def _slices(self, cells: Ints) -> list[bytes]:
         bounds = zip(self._starts[cells].tolist(), self._starts[cells + 1].tolist(), strict=True)
         return [self._text[start : stop - 1] for start, stop in bounds]
+
+
+def _between_thousands(sign: str) -> re.Pattern[bytes]:
+    """As in 1,234,567 or India's 12,34,567. Elsewhere, as in 1,3, the sign leaves a word."""
+    sign = re.escape(sign)
+    return re.compile(rf"{sign}(?<=\d.)(?=(\d\d{sign})*\d{{3}}(?!\d))".encode())
 
 
 def _meaning(word: str, notation: Notation) -> tuple[int, float]:

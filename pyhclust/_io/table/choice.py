@@ -25,6 +25,11 @@ class Names:
         """Whether `columns` or `drop` says what becomes of this column."""
         return position in self.find_all([*(reading.columns or ()), *(reading.drop or ())])
 
+    def reference(self, position: int) -> Column:
+        """How a user can name this column."""
+        name = self._names[position]
+        return name if self._names.count(name) == 1 else position + 1
+
     def find_all(self, columns: Sequence[Column] | None) -> list[int]:
         return [position for column in columns or () for position in self._expand(column)]
 

@@ -1,30 +1,45 @@
 """A table in a text file."""
 
 import io
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, dropwhile, islice
 
-from pyhclust._io.reading import Dialect, Reading
-from pyhclust._io.table.assemble import FileTable, read_rows
-from pyhclust._io.table.head import has_content, take_head
+from pyhclust._io.reading import FileTable, Reading
+from pyhclust._io.table.assemble import read_rows
+from pyhclust._io.table.comments import COMMENT, Line, below_comments, cut_comments
+from pyhclust._io.table.guess.head import Clues, has_content, take_head
+from pyhclust._io.table.guess.separator import guess_separator, is_quoted_as_by_r
 from pyhclust._io.table.lines import read_lines
-from pyhclust._io.table.rows import checked_separator, guess_separator, is_all_quoted, split_rows
+from pyhclust._io.table.phylip import is_phylip, read_phylip
+from pyhclust._io.table.rows import checked_separator, split_rows
 
 
-def read_text(file: io.BufferedReader, reading: Reading) -> tuple[FileTable, Dialect]:
-    all_lines = islice(read_lines(file, reading), reading.skip, None)
-    lines = dropwhile(lambda line: not has_content(line), all_lines)
-    first_lines = take_head(lines)
-    filled = [line for _, line in filter(has_content, first_lines)]
+def read_text(file: io.BufferedReader, reading: Reading) -> FileTable:
+    lines = dropwhile(lambda line: not line[1], table_lines(file, reading))
+    finds_comments = reading.comment_char is None
+    comment, rest = below_comments(lines) if finds_comments else (None, lines)
+    first_lines = take_head(rest)
+    filled = [text for _, text in filter(has_content, first_lines)]
     if not filled:
         raise ValueError("it is empty")
-    sep = guess_separator(filled) if reading.sep is None else checked_separator(reading.sep)
+    if reading.skip is None and reading.header is not True and is_phylip(filled):
+        frame = read_phylip(chain(first_lines, rest), reading)
+        return FileTable(frame, frame.columns.tolist(), columns=range(len(frame)))
 
-    header = reading.header
-    if header is None and is_all_quoted(filled[0], sep) and not is_all_quoted(filled[-1], sep):
-        header = True  # R quotes names, even those that look like numbers, and never numbers.
-    rows = split_rows(chain(first_lines, lines), sep)
-    table = read_rows(rows, replace(reading, sep=sep, header=header))
-    na = ("NA", *table.notation.na_strings)
-    dec, skip = table.notation.dec, table.first_data_line - 1
-    return table, Dialect(sep, dec, na, skip, reading.nrows, reading.thousands)
+    filled = [text for text in filled if not COMMENT.match(text)] or filled
+    sep = (
+        guess_separator(filled, reading) if reading.sep is None else checked_separator(reading.sep)
+    )
+    if comment is not None:
+        comment = next(split_rows([(comment[0], comment[1].replace('"', ""))], sep, False), None)
+    is_quoted = is_quoted_as_by_r(filled, sep)
+    clues = Clues(is_quoted, is_quoted and filled[-1].startswith('"'), comment)
+    rows = split_rows(chain(first_lines, rest), sep, finds_comments)
+    return read_rows(rows, replace(reading, sep=sep), clues)
+
+
+def table_lines(file: io.BufferedReader, reading: Reading) -> Iterator[Line]:
+    """What `skip` and `comment_char` leave."""
+    lines = islice(read_lines(file, reading), reading.skip, None)
+    return cut_comments(lines, reading.comment_char) if reading.comment_char else lines

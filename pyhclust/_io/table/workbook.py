@@ -6,21 +6,23 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import IO, Any
+from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
-from pyhclust._io.reading import Reading
+from pyhclust._io.reading import FileTable, Reading
 from pyhclust._io.table import limits
-from pyhclust._io.table.assemble import FileTable, read_rows
+from pyhclust._io.table.assemble import read_rows
 from pyhclust._io.table.choice import listed
+from pyhclust._io.table.guess.head import Clues
 from pyhclust._io.table.rows import Row, is_blank
 
 _NUMBER = re.compile(r"\s*(-?[\d.,]+(e.\d+)?|True|False)\s*")
 
 
-def read_workbook(file: IO[bytes], reading: Reading) -> tuple[FileTable, str]:
-    """The table, and the name of its sheet."""
+def read_workbook(file: IO[bytes], reading: Reading) -> FileTable:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # About styles, which do not matter.
         book = _Workbook(file)
@@ -28,10 +30,18 @@ def read_workbook(file: IO[bytes], reading: Reading) -> tuple[FileTable, str]:
         # A sheet leaves out the empty cells at the end of a row.
         dec = reading.dec or ("," if reading.thousands == "." else ".")
         reading = replace(reading, fill=True, dec=dec)
-        rows = (
-            row for row in islice(book.rows(sheet, dec), reading.skip, None) if not is_blank(row[1])
-        )
-        return read_rows(rows, reading, is_binary=True), sheet
+        rows = _trimmed(islice(book.rows(sheet, dec), reading.skip, None))
+        table = read_rows(rows, reading, Clues(is_workbook=True))
+        return table._replace(dialect=None, sheet=sheet)
+
+
+def _trimmed(rows: Iterator[Row]) -> Iterator[Row]:
+    """Without the empty rows above and below all others."""
+    last = None
+    for line, text in rows:
+        if not is_blank(text):
+            yield from ((empty, "") for empty in range((last or line) + 1, line))
+            yield (last := line), text
 
 
 class _Workbook:
@@ -56,7 +66,7 @@ class _Workbook:
             raise ValueError("it is empty")
         if len(names) > 1:
             raise ValueError(
-                f"it has the sheets {listed(names)}. Choose one with {reading.option('sheet')}"
+                f"it has the sheets {listed(names)}. Choose one with {reading.advice(sheet=...)}"
             )
         return names[0]
 
@@ -71,12 +81,41 @@ class _Workbook:
                 computed = next(cells for number, cells in results if number == line)
                 for column in formulas:
                     values[column] = computed[column].value
-                    if values[column] is None and computed[column].data_type == "n":
+                    if self._is_placeholder(computed[column]):
                         raise ValueError(
-                            f"the formula in {row[column].coordinate} has no stored result. "
-                            "Open the workbook in a spreadsheet program and save it"
+                            f"the formula in {row[column].coordinate} has no stored result: the "
+                            "program that wrote it computes no formulas. Open the workbook in a "
+                            "spreadsheet program, recalculate it and save it"
                         )
             yield line, "\0".join(_text(value, dec) for value in values).rstrip("\0")
+
+    def _is_placeholder(self, result: Any) -> bool:
+        """XlsxWriter stores 0, and other writers nothing. A computed "" looks like nothing too."""
+        if result.value is None:
+            return result.data_type == "n" or self._lacks_results
+        return result.value == 0 and result.data_type == "n" and self._asks_to_recalculate
+
+    # openpyxl shows neither of these.
+
+    @cached_property
+    def _asks_to_recalculate(self) -> bool:
+        settings = self._elements(r"xl/workbook\.xml", "calcPr")
+        return any(each.get("fullCalcOnLoad") in ("1", "true") for each in settings)
+
+    @cached_property
+    def _lacks_results(self) -> bool:
+        cells = self._elements(r"xl/worksheets/[^/]+\.xml", "c")
+        return any(each.find("{*}f") is not None and each.find("{*}v") is None for each in cells)
+
+    def _elements(self, members: str, tag: str) -> Iterator[Element]:
+        with ZipFile(self._file) as archive:
+            for name in filter(re.compile(members).fullmatch, archive.namelist()):
+                with archive.open(name) as member, _damage_explained():
+                    for _, element in iterparse(member):
+                        if element.tag.endswith(f"}}{tag}"):
+                            yield element
+                        elif element.tag.endswith("}row"):
+                            element.clear()
 
     def _load(self, results: bool) -> Any:
         import openpyxl

@@ -1,0 +1,34 @@
+"""Comments: those that `comment_char` starts, and the lines that can be nothing else."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+Line = tuple[int, str]
+
+# "#OTU ID", "#1" and "#N/A" are cells. GEO starts its notes with "!".
+COMMENT = re.compile(r"#( |#|$)|![A-Za-z]")
+
+
+def cut_comments(lines: Iterator[Line], sign: str) -> Iterator[Line]:
+    """As in R, a comment runs from a `sign` that is not quoted to the end of its line."""
+    commented = re.compile(rf'((?:[^"{re.escape(sign)}]++|"[^"]*+")*+){re.escape(sign)}')
+    for number, line in lines:
+        found = sign in line and commented.match(line)
+        yield number, found[1].rstrip(" ") if found else line
+
+
+def below_comments(lines: Iterator[Line]) -> tuple[Line | None, Iterator[Line]]:
+    """The last of the comments at the top, without its sign, and the lines that follow them."""
+    last = None
+    for number, line in lines:
+        if COMMENT.match(line):
+            last = number, line.lstrip("#!").removeprefix(" ")
+        elif line:
+            return last, chain([(number, line)], lines)
+    return last, lines
+
+
+def is_comment_in_table(line: str, sep: str) -> bool:
+    """Further down, a line that could be a row with an odd label is left to be one."""
+    return bool(COMMENT.match(line)) and (sep not in line if sep.strip(" ") else line[0] == "#")
