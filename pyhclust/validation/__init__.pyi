@@ -3,5 +3,9 @@ from ._compare import compare as compare
 from ._digest import Digest as Digest
 from ._live import assert_matches_r as assert_matches_r
 from ._report import Comparison as Comparison
+from ._scripts.compare import assert_scripts_identical as assert_scripts_identical
+from ._scripts.compare import compare_scripts as compare_scripts
+from ._scripts.report import ScriptComparison as ScriptComparison
+from ._scripts.report import ScriptError as ScriptError
 from ._session import RError as RError
 from ._session import RSession as RSession

@@ -85,6 +85,10 @@ class Comparison:
             return self
         return replace(self._adding(cause.text), cause=self.cause or cause.name)
 
+    def _instead(self, cause: Cause) -> Self:
+        """With a cause that is more exact than the one that it has."""
+        return replace(self._adding(cause.text), cause=cause.name)
+
     def _adding(self, *lines: str) -> Self:
         return replace(self, lines=self.lines + lines)
 

@@ -155,7 +155,9 @@ class _Scanner:
                 f"The values are the same, but the levels{of} differ from level {at + 1} on: "
                 f"{p} in {first}, and {q} in {second}."
             )
-        if x.is_ordered != y.is_ordered:
+        # pandas' cut orders its intervals, and R's does not.
+        is_cut = self._rules.is_port and all(str(level)[:1] in ("(", "[") for level in x.levels)
+        if x.is_ordered != y.is_ordered and not is_cut:
             return f"The levels{of} are ordered only in {self._rules.names[y.is_ordered]}."
         return ""
 

@@ -79,6 +79,8 @@ def _spellings(
         note = f"The {noun} labels are the same with _ for a dot."
         yield _Spelling(_underscored(first), _underscored(second), note)
         yield _Spelling(_underscored(first), _underscored(made_names(second)), note)
+        if b.dtype == np.float64:  # R names a quantile by its percentage.
+            yield _Spelling(first, [f"{100 * share:.7g}%" for share in b], "")
     else:
         for texts, note in _as_r_has_them(a, first, noun, rules.names[::-1]):
             yield _Spelling(texts, second, note)

@@ -28,7 +28,7 @@ def as_record(value: Any) -> Record | None:
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         fields = [each for each in dataclasses.fields(value) if hasattr(value, each.name)]
         parts = {each.name: getattr(value, each.name) for each in fields}
-        parts = {name: part for name, part in parts.items() if not _is_picture(part)}
+        parts = {name: part for name, part in parts.items() if not is_picture(part)}
         is_ours = type(value).__module__.startswith("pyhclust.")
         return Record(parts, is_ours, frozenset(each.name for each in fields if not each.repr))
     return None
@@ -75,5 +75,5 @@ def _letters(key: Any) -> str:
     return _underscored(key).replace("_", "").lower()
 
 
-def _is_picture(value: Any) -> bool:
-    return type(value).__module__.startswith("matplotlib.")
+def is_picture(value: Any) -> bool:
+    return type(value).__module__.startswith(("matplotlib.", "seaborn."))

@@ -12,6 +12,7 @@ import numpy as np
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.convert import as_matrix
 from pyhclust._distance.dist import Dist
+from pyhclust._io.r_objects.from_r import LeftOut
 from pyhclust.validation._comparing.distances import compare_distances
 from pyhclust.validation._comparing.forms import as_grid, is_flat
 from pyhclust.validation._comparing.grid import Grid
@@ -76,6 +77,10 @@ class _Walk:
     def _whole(self, a: Any, b: Any, path: Path) -> Comparison | None:
         """`None` for values that are compared part by part."""
         rules = self._rules
+        if rules.is_port and (isinstance(a, LeftOut) or not has_r_form(b)):
+            return IDENTICAL._noting(
+                f"Not compared: {_spelled(path)}, which only one language has."
+            )
         if a is None or b is None:
             return IDENTICAL if a is b else self._other_types(a, b)
         if type(a) is type(b) and type(a) in (str, int, bool) and a == b:
@@ -108,8 +113,6 @@ class _Walk:
                 name = self._rules.names[x is None]
                 yield path, IDENTICAL._noting(f"Only {name} has names, so parts go by position.")
             yield from self._sequences(first, second, path)
-        elif self._rules.is_port and not has_r_form(b):
-            yield path, IDENTICAL._noting(f"Not compared: {_spelled(path)}, which is no data.")
         elif type(a) is not type(b):
             yield path, self._other_types(a, b)
         elif a is not b and _is_plain_object(a):

@@ -1,0 +1,1 @@
+"""Run an R script and its Python port, and compare their variables."""

@@ -1,0 +1,225 @@
+# Runs the script in `.request` as Rscript would, and returns each value that its variables took,
+# the files that it read, and the error that ended it. All of this sees base alone.
+#
+# A call to `reach` is put before each statement, which leaves the statement's value as it is.
+# Outside loops, that call first notes what the statements before it have changed.
+#
+# Not local() or eval(), under which sys.nframe() would tell a script that it is being sourced.
+as.function(envir = baseenv(), alist({
+    request <- get(".request", globalenv())
+    rm(".request", envir = globalenv())
+
+    ## Statements
+
+    statements <- list()
+    WRAPPERS <- c(
+        "invisible", "suppressMessages", "suppressPackageStartupMessages", "suppressWarnings",
+        "system.time", "try", "tryCatch", "withCallingHandlers"
+    )
+    POSITIONS <- c(
+        "grep", "match", "order", "order.dendrogram", "sample", "sample.int", "seq_along",
+        "seq_len", "which", "which.max", "which.min"
+    )
+
+    is_call_to <- function(code, names) {
+        is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% names
+    }
+
+    gives_positions <- function(code) {
+        while (is_call_to(code, c("(", "[", "head", "tail", "rev", "sort", "unname"))) {
+            if (length(code) < 2) return(FALSE)
+            code <- code[[2]]
+        }
+        is_field <- is_call_to(code, "$") && format(code[[3]]) %in% c("order", "rowInd", "colInd")
+        is_field || is_call_to(code, POSITIONS)
+    }
+
+    described <- function(code) {
+        about <- list(target = "", fresh = FALSE, counter = FALSE, positions = FALSE)
+        if (is_call_to(code, "for")) {
+            about[c("target", "fresh", "counter")] <- list(as.character(code[[2]]), TRUE, TRUE)
+        } else if (is_call_to(code, c("<-", "<<-", "="))) {
+            root <- code[[2]]
+            while (is.call(root) && length(root) > 1) root <- root[[2]]
+            about$target <- as.character(root)[[1]]
+            about$fresh <- !is.call(code[[2]]) && !about$target %in% all.vars(code[[3]])
+            about$positions <- gives_positions(code[[3]])
+        }
+        c(about, list(names = all.vars(code)))
+    }
+
+    traced <- function(code, line, in_loop = FALSE) {
+        number <- length(statements) + 1L
+        statements[[number]] <<- c(described(code), line = line, in_loop = in_loop)
+        parts <- integer()
+        if (is_call_to(code, c("{", "if"))) {
+            parts <- seq_along(code)[-seq_len(1 + is_call_to(code, "if"))]
+        } else if (is_call_to(code, c("for", "while", "repeat"))) {
+            parts <- length(code)
+            in_loop <- TRUE
+        } else if (is_call_to(code, WRAPPERS) && length(code) > 1 && is_call_to(code[[2]], "{")) {
+            parts <- 2
+        } else if (statements[[number]]$target == "main" && is_call_to(code[[3]], "function")) {
+            code[[3]][[3]] <- traced(code[[3]][[3]], line, in_loop)
+        }
+        places <- attr(code, "srcref")
+        for (part in parts) {
+            inner_line <- if (is.list(places)) places[[part]][[1]] else line
+            code[[part]] <- traced(code[[part]], inner_line, in_loop)
+        }
+        call("{", as.call(list(reach, number)), code)
+    }
+
+    ## Variables
+
+    current <- 0L
+    clock <- 0
+    last_run <- numeric()  # When each statement last began, since the variables were last noted.
+    main_frame <- NULL
+    assigned <- character()
+    latest <- list()
+    values <- list()
+    notes <- list()
+
+    reach <- function(number) {
+        if (!statements[[number]]$in_loop) note_changes()
+        if (!identical(parent.frame(), globalenv())) main_frame <<- parent.frame()
+        current <<- number
+        clock <<- clock + 1
+        last_run[number] <<- clock
+    }
+
+    is_data <- function(value) {
+        is_picture <- inherits(value, c("gg", "grob", "recordedplot", "trellis"))
+        !(is.function(value) || is_picture || inherits(value, "connection"))
+    }
+
+    note_changes <- function() {
+        run <- statements[order(last_run, na.last = NA)]
+        last_run <<- numeric()
+        if (!length(run)) return()
+        targets <- vapply(run, `[[`, "", "target")
+        assigned <<- union(assigned, targets)
+        now <- as.list(globalenv(), sorted = TRUE)
+        if (!is.null(main_frame)) {
+            locals <- mget(intersect(ls(main_frame), assigned), main_frame)
+            now[names(locals)] <- locals
+        }
+        is_new <- function(name) !(name %in% names(latest) && identical(now[[name]], latest[[name]]))
+        changed <- Filter(function(name) is_new(name) && is_data(now[[name]]), names(now))
+        latest[changed] <<- now[changed]
+        makers <- lapply(changed, function(name) {
+            mentions <- vapply(run, function(statement) name %in% statement$names, NA)
+            c(Find(length, list(which(targets == name), which(mentions), length(run))))
+        })
+        for (at in order(vapply(makers, max, 0))) {
+            name <- changed[[at]]
+            last <- run[[max(makers[[at]])]]
+            is_target <- last$target == name
+            values[[name]] <<- c(values[[name]], unname(now[name]))
+            notes[[length(notes) + 1]] <<- list(
+                name = name,
+                line = last$line,
+                fresh = is_target && all(vapply(run[makers[[at]]], `[[`, NA, "fresh")),
+                counter = is_target && last$counter,
+                positions = is_target && last$positions
+            )
+        }
+    }
+
+    ## Files
+
+    home <- normalizePath(".", "/")
+    started <- Sys.time()
+    first_seen <- numeric()  # When each file had last been changed, as the script first met it.
+
+    see_files <- function(paths) {
+        if (!is.character(paths)) return()
+        paths <- normalizePath(paths[file.exists(paths) & !dir.exists(paths)], "/")
+        paths <- setdiff(paths, names(first_seen))
+        first_seen[paths] <<- as.numeric(file.mtime(paths))
+    }
+
+    # Readers in compiled code open no connection, but look at the path first.
+    watch_files <- function() {
+        arguments <- list(
+            description = c("file", "gzfile", "bzfile", "xzfile", "unz"),
+            path = c("normalizePath", "path.expand"),
+            "c(...)" = "file.exists"
+        )
+        for (argument in names(arguments)) {
+            tracer <- as.call(list(see_files, parse(text = argument)[[1]]))
+            for (name in arguments[[argument]]) {
+                suppressMessages(trace(name, tracer, print = FALSE, where = baseenv()))
+            }
+        }
+    }
+
+    files_read <- function() {
+        tracingState(FALSE)
+        paths <- as.character(names(first_seen))
+        changed <- file.mtime(paths)
+        is_output <- as.numeric(changed) != first_seen | (changed > started & changed <= Sys.time())
+        system <- c(R.home(), .libPaths(), tempdir(), "/etc", "/proc", "/sys", "/dev", "/usr")
+        system <- paste0(normalizePath(system, "/", mustWork = FALSE), "/")
+        system <- system[!startsWith(paste0(home, "/"), system)]
+        is_system <- vapply(paths, function(path) any(startsWith(path, system)), NA)
+        paths <- sort(paths[is_output %in% FALSE & !is_system], method = "radix")
+        list(path = vapply(paths, relative, "", USE.NAMES = FALSE), md5 = unname(tools::md5sum(paths)))
+    }
+
+    relative <- function(path) {
+        from <- strsplit(home, "/", fixed = TRUE)[[1]]
+        to <- strsplit(path, "/", fixed = TRUE)[[1]]
+        both <- seq_len(min(length(from), length(to)))
+        shared <- sum(cumprod(from[both] == to[both]))
+        if (shared < 2) return(path)
+        paste(c(rep("..", length(from) - shared), to[-seq_len(shared)]), collapse = "/")
+    }
+
+    ## The run
+
+    no_window <- function(...) grDevices::pdf(NULL)
+    options(device = no_window)
+    stand_ins <- list(
+        commandArgs = function(trailingOnly = FALSE) {
+            given <- as.character(request$arguments)
+            own <- c("R", "--no-echo", paste0("--file=", request$path), if (length(given)) "--args")
+            c(if (!trailingOnly) own, given)
+        }
+    )
+    list2env(stand_ins, as.environment("Autoloads"))
+    windows <- list(X11 = no_window, x11 = no_window, quartz = no_window, windows = no_window)
+    attach(c(windows, View = function(...) invisible()), name = "no windows", warn.conflicts = FALSE)
+
+    run_script <- function() {
+        source <- srcfilecopy(request$path, request$lines)
+        steps <- parse(text = request$lines, srcfile = source, keep.source = TRUE)
+        watch_files()
+        for (number in seq_along(steps)) {
+            step <- traced(steps[[number]], attr(steps, "srcref")[[number]][[1]])
+            result <- do.call(withVisible, list(step), envir = globalenv())
+            if (result$visible) eval(quote(base::print(x)), list(x = result$value), globalenv())
+        }
+    }
+
+    error <- NULL
+    tryCatch(
+        withRestarts(run_script(), end_of_code = function() NULL),
+        error = function(condition) {
+            line <- if (current) statements[[current]]$line
+            error <<- list(message = conditionMessage(condition), line = line)
+        }
+    )
+    note_changes()
+    grDevices::graphics.off()
+    column <- function(field) unlist(lapply(notes, `[[`, field))
+    fields <- c("name", "line", "fresh", "counter", "positions")
+    list(
+        layout = 1L,
+        files = files_read(),
+        error = error,
+        assignments = sapply(fields, column, simplify = FALSE),
+        values = values
+    )
+}))()
