@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyhclust._arithmetic.long_double.forms import Number, zero_for
+from pyhclust._arithmetic.long_double.forms import Number
+from pyhclust._arithmetic.moments import zero_for_series
 from pyhclust._arithmetic.sums import cells_for_a_mean, mean_kernel, total_kernel
 from pyhclust._arithmetic.target import target_r
 from pyhclust._inputs.arguments import match_choice
@@ -52,8 +53,11 @@ def reorder(tree: Hclust, wts: Any, agglo_fun: str | Callable[[Floats], Any] = "
     else:
         rule = _BY_NAME[match_choice(agglo_fun, list(_BY_NAME), "agglo_fun")]
     if rule is not None:
-        zero = zero_for(target_r(), is_extreme=True)  # Means of means shrink without limit.
+        zero = zero_for_series(target_r(), weights)
         _weigh(tree.merge, rule, weights, zero, cells_for_a_mean(zero))
+        # Means of means can shrink out of the range of the form that suited the leaves.
+        if (needed := zero_for_series(target_r(), weights)) != zero:
+            _weigh(tree.merge, rule, weights, needed, cells_for_a_mean(needed))
     elif callable(agglo_fun):
         for step, branches in enumerate(tree.merge, 1):
             weights[step] = float(agglo_fun(np.sort(weights[branches], kind="stable")))

@@ -42,8 +42,14 @@ def add(a: Pair, b: Pair) -> Pair:
 @inline
 def difference(a: float, b: float) -> Pair:
     """Of two doubles, in half the steps of `add`."""
-    head, tail = split_sum(a, -b) if abs(a) >= abs(b) else split_sum(-b, a)
+    head, tail = exact_difference(a, b)
     return _rounded(head, tail, 0.0)
+
+
+@inline
+def exact_difference(a: float, b: float) -> Pair:
+    """Not rounded to 64 bits."""
+    return split_sum(a, -b) if abs(a) >= abs(b) else split_sum(-b, a)
 
 
 @inline

@@ -54,22 +54,20 @@ MAXIMUM = replace(MANHATTAN, name="maximum", add=_widest_gap, finish=_unchanged)
 
 
 @inline
-def _relative_gap(x: float, y: Lanes, given: Given) -> Lanes:
-    gap = abs(x - y)
-    size = abs(x) + abs(y) if given.r.canberra_adds_sizes else abs(x + y)
-    ratio = where(gap == size, 1.0, gap / size)  # Inf / Inf counts 1.
-    return where((gap > _SMALLEST_NORMAL) | (size > _SMALLEST_NORMAL), ratio, math.nan)
+def _size(x: float, y: Lanes, given: Given) -> Lanes:
+    return abs(x) + abs(y) if given.r.canberra_adds_sizes else abs(x + y)
 
 
 @inline
 def _add_relative_gap(total: Lanes, x: float, y: Lanes, column: int, given: Given) -> Lanes:
-    return total + _relative_gap(x, y, given)
+    gap, size = abs(x - y), _size(x, y, given)
+    return total + where(gap == size, 1.0, gap / size)  # Inf / Inf counts 1.
 
 
 @inline
 def _has_relative_gap(x: float, y: Lanes, column: int, given: Given) -> Mask:
-    ratio = _relative_gap(x, y, given)
-    return ratio == ratio
+    gap, size = abs(x - y), _size(x, y, given)
+    return (gap == gap) & (size == size) & (max(gap, size) > _SMALLEST_NORMAL)
 
 
 CANBERRA = Metric("canberra", _add_relative_gap, _rescaled, _has_relative_gap)

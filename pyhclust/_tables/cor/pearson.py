@@ -60,8 +60,9 @@ def pearson(columns: Columns) -> Correlations:
     # NaN spreads in every form of arithmetic, so such a column never needs the slow one.
     is_extreme = extreme_columns(columns.values) & ~np.isnan(moments.mean)
     # The shortcut has more to compile and to prepare, which a few columns would not repay.
-    has_shortcut = r.long_bits == 64 and len(values) <= MOST_ROWS and len(sds) > PANEL
-    short = ShortTable(values, moments) if has_shortcut else None
+    # Plain doubles are quicker than any shortcut.
+    has_shortcut = r.long_bits > 53 and len(values) <= MOST_ROWS and len(sds) > PANEL
+    short = ShortTable(values, moments, r) if has_shortcut else None
 
     def correlate(tile: Tile) -> Correlations:
         has_extremes = tile.holds_any(is_extreme)
@@ -72,7 +73,7 @@ def pearson(columns: Columns) -> Correlations:
             covariances = short.covariances(tile)
         return normalise(covariances, sds[tile.left, np.newaxis], sds[tile.right])
 
-    return in_tiles(correlate, columns, term_cost(r))
+    return in_tiles(correlate, columns, 1.0 if has_shortcut else term_cost(r))
 
 
 def _covariances(values: Floats, means: Floats, tile: Tile, zero: Number) -> Floats:

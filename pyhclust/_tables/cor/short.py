@@ -1,8 +1,8 @@
 """The covariances of a short table, most of them without retracing R's roundings.
 
-On x86-64, R rounds each product and partial sum to 64 bits, and the covariance to 53.
-So it is enough to know an interval that holds R's 80-bit value and rounds to a single double. For
-100 rows of noise that settles nine pairs in ten, at a fraction of the cost. The rest are retraced.
+R rounds each product and partial sum to its `long double`, but the covariance to a double. So it
+is enough to know an interval that holds R's value and rounds to a single double. For 100 rows of
+noise and 64 bits, that settles nine pairs in ten at a fraction of the cost. The rest are retraced.
 
 Let N be the product of the two columns' norms, which bounds the sum of the products' sizes, and
 M the sum of the partial sums' sizes. A rounding to 64 bits moves a number by at most 2**-64 of its
@@ -13,6 +13,9 @@ Here the products are added to an anchor of 4 N, so two partial sums always diff
 double, and a second double collects what they lose, at most 2**-49 N in each row. With up to 2**9
 rows, that gives S to 2**-80 N, and N, M and |S| to 2**-28 N. Widening the bound by a thousandth
 covers both, and the roundings in the bound itself.
+
+With 113 bits the deviations are taken exactly, and all of R's roundings come to less than
+2**-100 N. Our own error then decides, and 2**-76 in place of 2**-64 covers it.
 """
 
 from typing import NamedTuple
@@ -29,16 +32,17 @@ from pyhclust._arithmetic.long_double.cells import (
     read,
     write,
 )
-from pyhclust._arithmetic.long_double.forms import PAIR_ZERO, to_float
+from pyhclust._arithmetic.long_double.forms import Number, add, divide, to_float, widen, zero_for
 from pyhclust._arithmetic.moments import Moments
+from pyhclust._arithmetic.target import Target
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import padded
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import inline, kernel
 from pyhclust._tables.cor.tiles import Tile
 
 MOST_ROWS = 2**9
 
-_RADIUS = 1.001 * 2.0**-64
+_RADIUS = {64: 1.001 * 2.0**-64, 113: 2.0**-76}
 _ROWS_AT_ONCE = 4
 # Where `_bound` keeps its numbers for each pair: in one array, so that the loop vectorises.
 _ANCHOR, _HIGH, _LOW, _SIZES, _END = range(0, 5 * PANEL, PANEL)
@@ -55,47 +59,52 @@ class _Side(NamedTuple):
 class ShortTable:
     """Takes only tiles whose values are in range for `pairs`."""
 
-    def __init__(self, values: Floats, moments: Moments) -> None:
+    def __init__(self, values: Floats, moments: Moments, r: Target) -> None:
+        self._zero, self._radius = zero_for(r, is_extreme=False), _RADIUS[r.long_bits]
         rows, count = values.shape
         self._degrees = rows - 1.0
         with np.errstate(over="ignore"):
             self._norms = moments.root * np.sqrt(self._degrees)
         self._deviations = np.zeros((rows + -rows % _ROWS_AT_ONCE, 2, count))
-        _deviate(values, moments.mean, self._deviations)
+        _deviate(values, moments.mean, self._zero, self._deviations)
 
     def covariances(self, tile: Tile) -> Floats:
         x, y = self._deviations[:, :, tile.left].copy(), self._deviations[:, :, tile.right].copy()
         x_norms, y_norms = self._norms[tile.left], self._norms[tile.right]
         lower, upper = np.empty((2, *tile.is_wanted.shape))
-        _bound(_Side(x, x_norms), _Side(y, y_norms), self._degrees, np.empty(_END), lower, upper)
+        sides = _Side(x, x_norms), _Side(y, y_norms)
+        _bound(sides, self._degrees, self._radius, np.empty(_END), lower, upper)
 
         in_doubt = np.flatnonzero((lower < upper) & tile.is_wanted)
         left, right = np.divmod(np.resize(in_doubt, padded(len(in_doubt))), len(y_norms))
         retraced = np.empty(len(left))
-        _retrace(x, y, left, right, self._degrees, new_cells(_SLOTS, PAIR_ZERO), retraced)
+        cells = new_cells(_SLOTS, self._zero)
+        _retrace(sides, left, right, self._degrees, self._zero, cells, retraced)
         np.put(lower, in_doubt, retraced)
         return np.asarray(lower)
 
 
 @kernel
-def _deviate(values: Floats, means: Floats, deviations: Floats) -> None:
+def _deviate(values: Floats, means: Floats, zero: Number, deviations: Floats) -> None:
     for row in range(len(values)):
         for j in range(len(means)):
-            deviations[row, 0, j], deviations[row, 1, j] = pairs.difference(
-                values[row, j], means[j]
-            )
+            if len(zero) == 2:
+                high, low = pairs.difference(values[row, j], means[j])
+            else:
+                high, low = pairs.exact_difference(values[row, j], means[j])
+            deviations[row, 0, j], deviations[row, 1, j] = high, low
 
 
 @kernel
 def _bound(
-    left: _Side,
-    right: _Side,
+    sides: tuple[_Side, _Side],
     degrees: float,
+    unit: float,
     sums: Floats,
     lower: Floats,
     upper: Floats,
 ) -> None:
-    (x, x_norms), (y, y_norms) = left, right
+    (x, x_norms), (y, y_norms) = sides
     width = len(y_norms)
     for i in range(len(x_norms)):
         for j in range(width):
@@ -120,7 +129,7 @@ def _bound(
                 sums[_HIGH + j], sums[_LOW + j], sums[_SIZES + j] = high, low, sizes
         for j in range(width):
             high = sums[_HIGH + j] - sums[_ANCHOR + j]
-            radius = _RADIUS * (sums[_SIZES + j] + abs(high))
+            radius = unit * (sums[_SIZES + j] + abs(high))
             quotient = high / degrees
             remainder = fma(-quotient, degrees, high) + sums[_LOW + j]
             lower[i, j] = quotient + (remainder - radius) / degrees
@@ -129,17 +138,29 @@ def _bound(
 
 @kernel
 def _retrace(
-    x: Floats, y: Floats, left: Ints, right: Ints, degrees: float, cells: Floats, results: Floats
+    sides: tuple[_Side, _Side],
+    left: Ints,
+    right: Ints,
+    degrees: float,
+    zero: Number,
+    cells: Floats,
+    results: Floats,
 ) -> None:
+    x, y = sides[0].deviations, sides[1].deviations
     for start in range(0, len(left), PANEL):
         xs, ys = left[start : start + PANEL], right[start : start + PANEL]
         for row in range(len(x)):
             for lane in range(len(xs)):
                 i, j = np.uint64(xs[lane]), np.uint64(ys[lane])
-                write(cells, _X, lane, (x[row, 0, i], x[row, 1, i]))
-                write(cells, _Y, lane, (y[row, 0, j], y[row, 1, j]))
-            accumulate_products(cells, _SUM, _X, _Y, len(xs), PAIR_ZERO)
+                write(cells, _X, lane, _joined(x[row, 0, i], x[row, 1, i], zero))
+                write(cells, _Y, lane, _joined(y[row, 0, j], y[row, 1, j], zero))
+            accumulate_products(cells, _SUM, _X, _Y, len(xs), zero)
         for lane in range(len(xs)):
-            total = read(cells, _SUM, lane, PAIR_ZERO)
-            results[np.uint64(start + lane)] = to_float(pairs.divide(total, (degrees, 0.0)))
-            write(cells, _SUM, lane, PAIR_ZERO)
+            covariance = divide(read(cells, _SUM, lane, zero), widen(degrees, zero))
+            results[np.uint64(start + lane)] = to_float(covariance)
+            write(cells, _SUM, lane, zero)
+
+
+@inline
+def _joined(high: float, low: float, zero: Number) -> Number:
+    return (high, low) if len(zero) == 2 else add(widen(high, zero), widen(low, zero))
