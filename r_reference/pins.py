@@ -10,6 +10,7 @@ REFERENCE = (
     "r-cluster==2.1.8.3",
     "r-dplyr==1.2.1",
     "r-mass==7.3_66",
+    "r-vegan==2.7_5",
     "rpy2==3.6.8",
     "python=3.12",
 )
