@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyhclust import base, dist
+from pyhclust import base, dist, options
 from tests.exact import assert_same_bits
 
 X = np.random.default_rng(0).lognormal(size=(70, 40))
@@ -60,3 +60,10 @@ def test_bad_input():
         base.sd(X, margin=0)
     with pytest.warns(UserWarning, match="give NaN"):
         base.log([-1])
+
+
+@pytest.mark.parametrize("p", [-np.inf, -3, -2, -0.5, 0, 0.5, 1, 2, 3, np.inf, np.nan])
+def test_powers_of_zeros_and_infinities(r, p):
+    x = np.array([-np.inf, -2, -1, -0.5, -1e-200, -0.0, 0, 0.5, 1, 2, np.inf, np.nan])
+    with options(r_version=r.version):
+        assert_same_bits(base.power(x, p), r("x^p", x=x, p=float(p)))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyhclust._arithmetic.instructions import c_function
-from pyhclust._arithmetic.power import power
+from pyhclust._arithmetic.power import any_power
 from pyhclust._arithmetic.target import Target
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import tight_kernel
@@ -53,4 +53,4 @@ def _apply(r: Target, function: int, x: Floats, y: Floats, out: Floats) -> None:
         elif function == 7:
             out[at] = c_function("tanh", x[at])
         else:
-            out[at] = power(x[at], y[at], r)
+            out[at] = any_power(x[at], y[at], r)

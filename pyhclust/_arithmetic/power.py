@@ -1,5 +1,9 @@
 """R's `^`."""
 
+import math
+
+import numpy as np
+
 from pyhclust._arithmetic.target import Target
 from pyhclust._arithmetic.wide_pow import library_pow
 from pyhclust._runtime.jit import inline
@@ -9,7 +13,17 @@ _LARGEST_MULTIPLIED_BASE = 11.0
 
 
 @inline
+def any_power(base: float, exponent: float, r: Target) -> float:
+    """R differs from C where the base is -0.0, or is negative and either number is infinite."""
+    if base < 0 and (math.isinf(exponent) or exponent != np.floor(exponent)):
+        return math.nan
+    result: float = power(base + 0.0, exponent, r)
+    return result + 0.0 if math.isinf(base) else result
+
+
+@inline
 def power(base: Lanes, exponent: float, r: Target) -> Lanes:
+    """For a base that is not negative, and for any other if both numbers are finite."""
     if exponent == 2.0:
         return base * base
     if exponent == 1.0:

@@ -1,7 +1,6 @@
 """R's sums and means, which run from first to last in its `long double`."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,12 +24,7 @@ from pyhclust._runtime.jit import kernel
 
 # Sums of doubles above 2**-700 are multiples of 2**-752, so their means are in range for pairs.
 _PAIR_LIMIT = 2.0**700
-
-
-class _Summing(NamedTuple):
-    skips: bool
-    squares: bool = False
-    averages: bool = False
+_SUMS, _MEANS, _SUMS_OF_SQUARES = range(3)
 
 
 def column_sums(values: Floats, *, skip_missing: bool = False) -> Floats:
@@ -39,17 +33,17 @@ def column_sums(values: Floats, *, skip_missing: bool = False) -> Floats:
     >>> column_sums(np.array([[2.0**60], [1.0], [-(2.0**60)]]))
     array([1.])
     """
-    return _summed(values, _Summing(bool(skip_missing)))[0]
+    return _summed(values, _SUMS, skip_missing)[0]
 
 
 def column_means(values: Floats, *, skip_missing: bool = False) -> Floats:
     """R's `colMeans`, which takes one pass. For `rowMeans`, pass the transpose."""
-    return _summed(values, _Summing(bool(skip_missing), averages=True))[0]
+    return _summed(values, _MEANS, skip_missing)[0]
 
 
 def column_squares(values: Floats) -> tuple[Floats, Floats]:
     """R's `colSums(x^2, na.rm = TRUE)`, and how many values of each column are not missing."""
-    return _summed(values, _Summing(True, squares=True))
+    return _summed(values, _SUMS_OF_SQUARES, True)
 
 
 def total(vector: Floats) -> float:
@@ -69,23 +63,29 @@ def cells_for_a_mean(zero: Number) -> Floats:
     return new_cells(SLOTS, zero)
 
 
-def _summed(values: Floats, summing: _Summing) -> tuple[Floats, Floats]:
+def _summed(values: Floats, wanted: int, skips: bool) -> tuple[Floats, Floats]:
     """The result for each column, and the number of values in it."""
     values, r = for_kernel(values), target_r()
     for is_extreme in (False, True):
         zero = zero_for(r, is_extreme=is_extreme)
         counts, results = np.zeros(values.shape[1]), np.empty(values.shape[1])
-        if not _sum_columns(values, summing, zero, new_cells(1, zero), counts, results):
+        if not _sum_columns(values, wanted, bool(skips), zero, new_cells(1, zero), counts, results):
             break
     return results, counts
 
 
 @kernel
 def _sum_columns(
-    values: Floats, summing: _Summing, zero: Number, cells: Floats, counts: Floats, results: Floats
+    values: Floats,
+    wanted: int,
+    skips: bool,
+    zero: Number,
+    cells: Floats,
+    counts: Floats,
+    results: Floats,
 ) -> bool:
     """Returns whether it summed pairs, and a term was out of their range."""
-    skips, squares, averages = summing
+    squares, averages = wanted == _SUMS_OF_SQUARES, wanted == _MEANS
     met_extreme = False
     for start in range(0, len(results), PANEL):
         width = PANEL if start + PANEL < len(results) else len(results) - start

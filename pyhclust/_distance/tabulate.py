@@ -17,7 +17,7 @@ from pyhclust._runtime.threads import in_blocks
 TILE_ROWS, TILE_COLUMNS = 8, 512
 
 
-class _Layout(NamedTuple):
+class _Destination(NamedTuple):
     """Each row is written to `out` from its column `first` on, with its column 0 at `origin`."""
 
     first: Ints
@@ -37,7 +37,7 @@ def new_vector(n: int) -> Floats:
 def condensed(source: Source) -> Floats:
     """R's vector, in a new array."""
     out = new_vector(source.n)
-    _tabulate(source, _Layout(np.arange(1, source.n + 1), row_origins(source.n), out), "dist")
+    _tabulate(source, _Destination(np.arange(1, source.n + 1), row_origins(source.n), out), "dist")
     return out
 
 
@@ -46,7 +46,7 @@ def square(source: Source) -> Floats:
     memory.require(8 * n * n, f"the square matrix of {n:,} observations")
     out = np.empty((n, n))
     _tabulate(
-        source, _Layout(np.zeros(n, np.int64), np.arange(n) * n, out.reshape(-1)), "as_matrix"
+        source, _Destination(np.zeros(n, np.int64), np.arange(n) * n, out.reshape(-1)), "as_matrix"
     )
     np.fill_diagonal(out, 0)
     return out
@@ -64,22 +64,22 @@ def _fill_row(reader: Reader, columns: Floats, row: int, out: Floats) -> None:
     measure_row(reader, columns, row, 0, len(reader.points), pointer(out, 0))
 
 
-def _tabulate(source: Source, layout: _Layout, title: str) -> None:
+def _tabulate(source: Source, destination: _Destination, title: str) -> None:
     if source.n < 2:
         return
     reader, columns = source.blocks(), packed(source.points)
 
     def write(start: int, stop: int) -> None:
-        _write(reader, columns, layout, start, stop, new_tile())
+        _write(reader, columns, destination, start, stop, new_tile())
 
     in_blocks(write, source.n, source.n * (source.cost + 0.5), title)
 
 
 @tight_kernel
 def _write(
-    reader: Reader, columns: Floats, layout: _Layout, start: int, stop: int, tile: Floats
+    reader: Reader, columns: Floats, destination: _Destination, start: int, stop: int, tile: Floats
 ) -> None:
-    first, origin, out = layout
+    first, origin, out = destination
     n = len(first)
     for top in range(start, stop, TILE_ROWS):
         bottom = min(top + TILE_ROWS, stop)

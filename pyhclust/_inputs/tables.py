@@ -2,7 +2,6 @@
 
 import math
 import sys
-from abc import ABC, abstractmethod
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
@@ -18,6 +17,7 @@ from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
 
 _REAL_KINDS = "biuf"
+_DOUBLE = np.dtype(np.float64)
 _LARGEST = int(sys.float_info.max)
 R_INTEGER_NA = -(2**31)  # As rpy2 hands it over, in arrays of int32.
 
@@ -32,14 +32,14 @@ class Table(NamedTuple):
     is_vector: bool = False
 
 
-class Pairwise(ABC):
+class Pairwise:
     """A value for each pair of observations: a vector to some of R, and a square to the rest."""
 
     n: int
     labels: Labels
 
-    @abstractmethod
-    def _square(self) -> Floats: ...
+    def _square(self) -> Floats:
+        raise NotImplementedError
 
     def _require_same_order(self, other: "Pairwise", name: str, other_name: str) -> None:
         labels = f"{name}.labels" if self.labels is not None else f"range({name}.n)"
@@ -53,6 +53,9 @@ def as_table(x: Any, name: str = "x", *, copies: float = 0) -> Table:
 
     It is refused unless the memory holds it as doubles, and the `copies` that the caller makes.
     """
+    if type(x) is np.ndarray and x.ndim == 2 and x.dtype is _DOUBLE:  # Small jobs feel the rest.
+        _require_memory(x.size, copies, name)
+        return Table(x)
     x = _without_wrapping(x, name, copies)
     if isinstance(x, pd.DataFrame):
         return _from_frame(x, name, copies)
@@ -90,8 +93,8 @@ def as_vector(x: Any, name: str) -> Floats:
 
 
 def _require_memory(cells: int, copies: float, name: str) -> None:
-    if copies:
-        memory.require(8 * cells * copies, f"working on the {cells:,} values of {name}")
+    if copies and not memory.fits(8 * cells * copies):
+        memory.refuse(8 * cells * copies, f"working on the {cells:,} values of {name}")
 
 
 def _without_wrapping(x: Any, name: str, copies: float) -> Any:
@@ -124,7 +127,7 @@ def _is_a(x: Any, module: str, name: str) -> bool:
 def _from_frame(frame: pd.DataFrame, name: str, copies: float) -> Table:
     rows, columns = labels_of(frame.index), labels_of(frame.columns)
     dtypes = set(frame.dtypes.to_numpy())
-    _require_memory(frame.size, copies + (dtypes != {np.dtype(np.float64)}), name)
+    _require_memory(frame.size, copies + (dtypes != {_DOUBLE}), name)
     if all(map(_holds_plain_numbers, dtypes)):
         return Table(frame.to_numpy(np.float64), rows, columns, is_frame=True)
     values = np.empty(frame.shape, order="F")

@@ -20,6 +20,7 @@ from pyhclust._tree.tree import Hclust
 
 MOST_OBSERVATIONS = 1_000_000
 _TOO_FAR = 1e300  # R takes this for infinity, and returns nonsense.
+_NEEDED = f"hclust needs finite distances below {_TOO_FAR:g}"
 
 
 def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
@@ -44,9 +45,8 @@ def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
     sizes = _checked_members(members, d)
     is_squared = LINKAGES[method].squares
     source = d._quickest_source().squared() if is_squared else d._quickest_source()
-    needed = f"hclust needs finite distances below {_TOO_FAR:g}"
     require_below(
-        source, d.labels, _TOO_FAR, f"that is its square, and {needed}" if is_squared else needed
+        source, d.labels, _TOO_FAR, f"that is its square, and {_NEEDED}" if is_squared else _NEEDED
     )
 
     slots, height = merge_all(source, LINKAGES[method], d._r.fusion, sizes)

@@ -48,7 +48,7 @@ class Metric:
     time, and each is off unless the metric claims it.
     """
 
-    name: str
+    name: str  # Its own: compiled code is cached under it.
     add: Callable[[Totals, float, Lanes, int, Given], Totals]
     finish: Callable[[Totals, Lanes, Given], Lanes]
     counts: Callable[[float, Lanes, int, Given], Mask] = gap_is_defined
@@ -60,6 +60,9 @@ class Metric:
     counts_all_finite: bool = False
     # Values below `TAME` give no distance that is missing, -0.0, or near overflow if squared twice.
     is_tame: bool = False
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Numba would pickle the functions' bytecode, which only this Python can run."""

@@ -49,7 +49,7 @@ _ANCHOR, _HIGH, _LOW, _SIZES, _END = range(0, 5 * PANEL, PANEL)
 _X, _Y, _SUM, _SLOTS = range(PRODUCT + 1, PRODUCT + 5)
 
 
-class _Side(NamedTuple):
+class _CentredColumns(NamedTuple):
     """The left or right columns of a tile. `deviations` is by row, half of a pair, and column."""
 
     deviations: Floats
@@ -72,7 +72,7 @@ class ShortTable:
         x, y = self._deviations[:, :, tile.left].copy(), self._deviations[:, :, tile.right].copy()
         x_norms, y_norms = self._norms[tile.left], self._norms[tile.right]
         lower, upper = np.empty((2, *tile.is_wanted.shape))
-        sides = _Side(x, x_norms), _Side(y, y_norms)
+        sides = _CentredColumns(x, x_norms), _CentredColumns(y, y_norms)
         _bound(sides, self._degrees, self._radius, np.empty(_END), lower, upper)
 
         in_doubt = np.flatnonzero((lower < upper) & tile.is_wanted)
@@ -97,7 +97,7 @@ def _deviate(values: Floats, means: Floats, zero: Number, deviations: Floats) ->
 
 @kernel
 def _bound(
-    sides: tuple[_Side, _Side],
+    sides: tuple[_CentredColumns, _CentredColumns],
     degrees: float,
     unit: float,
     sums: Floats,
@@ -138,7 +138,7 @@ def _bound(
 
 @kernel
 def _retrace(
-    sides: tuple[_Side, _Side],
+    sides: tuple[_CentredColumns, _CentredColumns],
     left: Ints,
     right: Ints,
     degrees: float,
