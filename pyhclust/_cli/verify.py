@@ -43,20 +43,21 @@ def _verify(arguments: argparse.Namespace) -> str:
     from pyhclust._cli.source.check import check_reading
     from pyhclust.validation._live import StageCheck
     from pyhclust.validation._session import shared_session
+    from pyhclust.validation._which_r import following
 
-    source = analysis.load(arguments)
     check = StageCheck(shared_session(), print)
-    if not check_reading(check, Path(arguments.file), source):
-        print("read: not compared, since R itself has no reader for this format")
-    data = source.data
-    check.analysis(
-        data.T if arguments.transpose and not isinstance(data, pyhclust.Dist) else data,
-        arguments.method,
-        arguments.metric,
-        arguments.scale,
-        arguments.k,
-        arguments.height,
-        p=arguments.p,
-        r_version=arguments.r_version,
-    )
+    with pyhclust.options(r_version=arguments.r_version), following(check.r):
+        source = analysis.load(arguments)
+        if not check_reading(check, Path(arguments.file), source):
+            print("read: not compared, since R itself has no reader for this format")
+        data = source.data
+        check.analysis(
+            data.T if arguments.transpose and not isinstance(data, pyhclust.Dist) else data,
+            arguments.method,
+            arguments.metric,
+            arguments.scale,
+            arguments.k,
+            arguments.height,
+            p=arguments.p,
+        )
     return check.r.version

@@ -41,9 +41,25 @@ def restored(stored: dict[str, Any]) -> Any:
     return array.reshape(restored(stored["dim"]), order="F") if "dim" in stored else array
 
 
-def fingerprint(value: Any) -> str:
+def question(code: str, values: Mapping[str, Any], recorded: dict[str, str]) -> dict[str, Any]:
+    """The hashes of a call. `read_csv` then gave doubles where it now gives whole numbers."""
+    inputs = {name: _fingerprint(_input(value)) for name, value in values.items()}
+    for name, value in values.items():
+        if inputs[name] != recorded.get(name):
+            inputs[name] = _fingerprint(_as_doubles(value))
+    return {"code_sha256": _fingerprint(_input(code)), "input_sha256": inputs}
+
+
+def _as_doubles(value: Any) -> _Input:
+    kind, data, attributes = _input(value)
+    if isinstance(value, Mapping):  # Python's own integers were integers then too.
+        data = [_input(x) if type(x) is int else _as_doubles(x) for x in value.values()]
+    return "double" if kind == "integer" else kind, data, attributes
+
+
+def _fingerprint(value: _Input) -> str:
     digest = hashlib.sha256()
-    waiting = [_input(value)]
+    waiting = [value]
     while waiting:
         kind, data, attributes = waiting.pop()
         if kind in DTYPES:

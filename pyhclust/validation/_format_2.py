@@ -35,6 +35,7 @@ def stored(node: Node) -> Any:
         return None
     if node.type == "ready":
         return {"digest": _stored_digest(node.values)}
+    kind = node.type
     data: Any
     if node.type == "list":
         data, names = [stored(item) for item in node.values], node.attribute("names")
@@ -42,12 +43,16 @@ def stored(node: Node) -> Any:
             data, node = dict(zip(names, data, strict=True)), node.without("names")
     elif node.type == "character":
         data = node.values.tolist()
+    elif node.type == "double" and "integer64" in node.attribute("class"):
+        # As doubles, the negative ones would all be NaN.
+        words = list(map(str, node.values.view(np.int64).tolist()))
+        kind, data = "integer64", _lines(words, _NUMBERS_IN_LINE["double"])
     elif node.type in DTYPES:
         data = _number_lines(node.values, _NUMBERS_IN_LINE[node.type])
     else:
         return {node.type: node.values}
     attributes = {name: stored(each) for name, each in node.attributes.items()}
-    return {node.type: data} | ({"attributes": attributes} if attributes else {})
+    return {kind: data} | ({"attributes": attributes} if attributes else {})
 
 
 def restored(fields: Any) -> Node:
@@ -63,6 +68,8 @@ def restored(fields: Any) -> Node:
         data = [restored(item) for item in (data.values() if isinstance(data, dict) else data)]
     elif kind == "character":
         data = np.fromiter(data, object, len(data))
+    elif kind == "integer64":
+        kind, data = "double", np.array(" ".join(data).split(), np.int64).view(np.float64)
     elif kind in DTYPES:
         data = _numbers_in(data, DTYPES[kind])
     return Node(kind, data, attributes)
@@ -113,6 +120,10 @@ def _number_lines(numbers: Any, count: int) -> list[str]:
         missing = is_na(numbers)
     for position in np.flatnonzero(missing).tolist():
         words[position] = "NA"
+    return _lines(words, count)
+
+
+def _lines(words: list[str], count: int) -> list[str]:
     return [" ".join(group) for group in _groups(words, count)]
 
 

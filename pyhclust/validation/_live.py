@@ -11,6 +11,7 @@ from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_table, as_vector
+from pyhclust._options import options
 from pyhclust._runtime import memory
 from pyhclust._tables.scale import scale as standardise
 from pyhclust._tree.agglomerate import hclust
@@ -20,6 +21,7 @@ from pyhclust.validation._bits import differ, gap
 from pyhclust.validation._compare import compare
 from pyhclust.validation._comparing.spelling import label_texts
 from pyhclust.validation._session import RError, RSession, shared_session
+from pyhclust.validation._which_r import doubt_about, following
 
 _Result = TypeVar("_Result")
 
@@ -38,11 +40,13 @@ def assert_matches_r(
     p: float = 2,
     members: Any = None,
     r_version: str | None = None,
+    r_platform: str | None = None,
 ) -> None:
     """Run `scale`, `dist`, `hclust` and `cutree` here and in R, and assert that no bit differs.
 
     `x` is a table, or a `Dist`. `scale` runs only if asked for, and `cutree` only with `k` or `h`.
-    pyhclust follows the version of the R that runs, unless `r_version` names another.
+    pyhclust follows the version and arithmetic of the R that runs, unless `r_version` and
+    `r_platform`, or `options`, name others.
 
     `AssertionError` explains the first stage that differs, or in which only one side stops. If
     both stop, or `hclust` refuses the distances, the input is bad and the error is `ValueError`.
@@ -51,7 +55,8 @@ def assert_matches_r(
     """
     __tracebackhide__ = True
     check = StageCheck(shared_session())
-    check.analysis(x, method, metric, scale, k, h, p=p, members=members, r_version=r_version)
+    with options(r_version=r_version, r_platform=r_platform), following(check.r):
+        check.analysis(x, method, metric, scale, k, h, p=p, members=members)
 
 
 class StageCheck:
@@ -71,17 +76,15 @@ class StageCheck:
         *,
         p: float,
         members: Any = None,
-        r_version: str | None = None,
     ) -> None:
         if not isinstance(scale, bool | np.bool_):
             raise TypeError(f"scale must be True or False, not {scale!r}")
-        target_r(r_version)  # A bad one is no difference from R.
         if isinstance(x, Dist):
             if scale or metric != "euclidean":
                 raise ValueError("scale and metric apply to data, but x holds distances")
-            d = x
+            d = x._with(x._source, r=target_r())
         else:
-            d = self._dist(self._scale(x) if scale else x, metric, p, r_version or self.r.version)
+            d = self._dist(self._scale(x) if scale else x, metric, p)
         tree = self._hclust(d, method, members)
         if k is not None or h is not None:
             self._cutree(tree, k, h)
@@ -119,9 +122,8 @@ class StageCheck:
             raise self.failure(stage, f"The labels differ: {first!r:.80}, but {second!r:.80} in R.")
 
     def failure(self, stage: str, explanation: str) -> AssertionError:
-        return AssertionError(
-            f"pyhclust and R {self.r.version} first differ at {stage}.\n{explanation}"
-        )
+        lines = f"pyhclust and R {self.r.version} first differ at {stage}.", explanation
+        return AssertionError("\n".join(filter(None, [*lines, doubt_about(self.r)])))
 
     def _scale(self, x: Any) -> Any:
         frame = _as_matrix(x)
@@ -130,9 +132,9 @@ class StageCheck:
         self.table("scale", ours, theirs, table.rows, table.columns)
         return ours
 
-    def _dist(self, x: Any, metric: str, p: float, r_version: str) -> Dist:
+    def _dist(self, x: Any, metric: str, p: float) -> Dist:
         def measure() -> Dist:
-            return dist(x, metric, p=p, r_version=r_version)
+            return dist(x, metric, p=p)
 
         frame = _as_matrix(x)
         memory.require(8 * _MATRICES_HELD * pair_count(len(frame)), "comparing with R")

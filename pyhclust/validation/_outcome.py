@@ -52,6 +52,21 @@ class Outcome:
     error: str | None = None
     line: int | None = None
     warnings: list[str] = field(default_factory=list)
+    packages: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, answer: Node) -> Self:
+        """From the list that `_worker.R` makes."""
+        parts = answer.parts()
+        packages = zip(parts["packages"].attribute("names"), parts["packages"].cells(), strict=True)
+        return cls(
+            parts.get("value", NULL),
+            any(parts.get("visible", NULL).cells()),
+            "\n".join(map(str, parts["error"].cells())) if "error" in parts else None,
+            next(iter(parts.get("line", NULL).cells()), None),
+            parts["warnings"].cells(),
+            dict(sorted(packages)),
+        )
 
     def result(self, code: Code, converter: Converter) -> Any:
         """The value as `read_rds` gives it. Unlike a file, code often ends with one of no use."""

@@ -4,8 +4,9 @@ import functools
 import hashlib
 import json
 import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from pyhclust.validation import _format_1, _format_2
 from pyhclust.validation._abridge import abridged
 from pyhclust.validation._outcome import Code, Outcome, RError
 from pyhclust.validation._session import RSession, variable
+from pyhclust.validation._which_r import doubt_about, following
 
 FORMAT = 2
 
@@ -73,6 +75,26 @@ class RecordedR:
         call = self._call(source, values, asked_as or (code, values), is_whole)
         return self._outcome(call).result(source, Converter(marks_left_out=True))
 
+    @contextmanager
+    def following_its_r(self) -> Iterator[None]:
+        """For a whole test, since a port may compute before it asks R. Format 1 names no R."""
+        is_known = self.is_recording
+        if self.is_recording:
+            r = self._live_r()
+            self.version, self.platform, self.arithmetic = r.version, r.platform, r.arithmetic
+        else:
+            with (
+                suppress(RecordingError),
+                self._reading(),
+            ):  # The first call will raise it.
+                if self._stored["format"] == FORMAT:
+                    self._describe(self._stored["calls"][0])
+                    is_known = True
+        if is_known and (doubt := doubt_about(self)):
+            warnings.warn(doubt, stacklevel=3)
+        with following(self) if is_known else nullcontext():
+            yield
+
     def stale(self, why: str) -> RecordingError:
         return self._refusal(f"is stale: {why}")
 
@@ -93,14 +115,22 @@ class RecordedR:
         """A call as it is stored. A test gets its value from that even while recording."""
         __tracebackhide__ = True
         if self.is_recording:
-            call = self._record(code, values, _question(*asked_as, FORMAT), is_whole)
+            call = self._record(code, values, _question(*asked_as), is_whole)
         else:
             call = self._replay(*asked_as)
         self._count += 1
         with self._reading():
-            self.version, self.platform = call["r_version"], call.get("r_platform")
-            self.arithmetic, self.packages = call.get("r_arithmetic"), call.get("packages", {})
+            self._describe(call)
         return call
+
+    def _describe(self, call: dict[str, Any]) -> None:
+        self.version, self.platform = call["r_version"], call.get("r_platform")
+        self.arithmetic, self.packages = call.get("r_arithmetic"), call.get("packages", {})
+
+    def _live_r(self) -> RSession:
+        if self._session is None:
+            self._session = _idle_sessions.pop() if _idle_sessions else RSession()
+        return self._session
 
     def _record(
         self,
@@ -109,9 +139,7 @@ class RecordedR:
         question: dict[str, Any],
         is_whole: Callable[[str], bool],
     ) -> dict[str, Any]:
-        if self._session is None:
-            self._session = _idle_sessions.pop() if _idle_sessions else RSession()
-        r = self._session
+        r = self._live_r()
         outcome = r.outcome(code, values)
         call: dict[str, Any] = {"r_version": r.version, "r_platform": r.platform}
         call |= {"r_arithmetic": r.arithmetic, "packages": r.packages, **question}
@@ -143,7 +171,11 @@ class RecordedR:
             if number > len(self._stored["calls"]):
                 raise self.stale(f"it has no answer to call {number}")
             call: dict[str, Any] = self._stored["calls"][number - 1]
-        question = _question(code, values, found)
+            hashes = dict(call["input_sha256"])
+        if found == 1:
+            question = _format_1.question(code, _with_contents(values), hashes)
+        else:
+            question = _question(code, values)
         with self._reading():
             if changes := _changes(call, question):
                 raise self.stale(f"in call {number}, {' and '.join(changes)} changed")
@@ -180,16 +212,13 @@ class RecordedR:
         return RecordingError(f"The recording {self._path} {problem}. {self._how_to_renew}")
 
 
-def _question(code: str, values: Mapping[str, Any], stored_format: int) -> dict[str, Any]:
+def _question(code: str, values: Mapping[str, Any]) -> dict[str, Any]:
     """Hashes of the code and of each value as R receives it, the same on every platform."""
-    values = _with_contents(values)
-    if stored_format == 1:
-        of_code = _format_1.fingerprint(code)
-        inputs = {name: _format_1.fingerprint(value) for name, value in values.items()}
-    else:
-        of_code = hashlib.sha256(code.encode(errors="surrogateescape")).hexdigest()
-        inputs = {name: _format_2.fingerprint(variable(name, x)) for name, x in values.items()}
-    return {"code_sha256": of_code, "input_sha256": inputs}
+    inputs = {name: variable(name, _with_contents(value)) for name, value in values.items()}
+    return {
+        "code_sha256": hashlib.sha256(code.encode(errors="surrogateescape")).hexdigest(),
+        "input_sha256": {name: _format_2.fingerprint(node) for name, node in inputs.items()},
+    }
 
 
 def _changes(call: dict[str, Any], question: dict[str, Any]) -> list[str]:

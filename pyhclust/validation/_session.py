@@ -23,17 +23,19 @@ from typing import Any
 import psutil
 
 from pyhclust._io.r_objects.from_r import Converter
-from pyhclust._io.r_objects.nodes import NULL, Node
+from pyhclust._io.r_objects.nodes import Node
 from pyhclust._io.r_objects.unparser import unparse
 from pyhclust._io.rds import node_of, read_node
 from pyhclust.validation import _worker
 from pyhclust.validation._outcome import Code, Outcome
 from pyhclust.validation._outcome import RError as RError
+from pyhclust.validation._which_r import PROBE, arithmetic_of, following
 
 _HOW_TO_INSTALL = (
     "Install R (https://www.r-project.org) and then run: pip install rpy2. Or get both at once: "
     "conda install -c conda-forge r-base rpy2"
 )
+_ABOUT = Code(f"list(c(format(getRversion()), R.version$platform), {{{PROBE}}})", None)
 
 
 class RSession:
@@ -43,9 +45,10 @@ class RSession:
     would save them, and the result is what `read_rds` would read. Variables, packages and the seed
     last until `reset`.
 
-    `r.version` and `r.platform` describe R, `r.packages` has the version of each package that is
-    loaded, and `r.warnings` the warnings of the last call. Where R stops, the call raises `RError`.
-    Without R or rpy2, `ImportError` says what to install.
+    `r.version` and `r.platform` are what R says of itself, and `r.arithmetic` is the `r_platform`
+    that gives its bits, or `None`. `r.packages` has the version of each package that is loaded, and
+    `r.warnings` the warnings of the last call. Where R stops, the call raises `RError`. Without R
+    or rpy2, `ImportError` says what to install.
 
     >>> r = RSession()
     >>> r("cutree(hclust(dist(x)), k)", x=[0, 2, 10, 15], k=3).tolist()
@@ -61,51 +64,48 @@ class RSession:
         self._process: _Process | None = None
         self.warnings: list[str] = []
         self.packages: dict[str, str] = {}
-        self.arithmetic: str | None = None
         try:
-            about = self("base::c(base::format(base::getRversion()), base::R.version$platform)")
+            (version, platform), probed = self._run(_ABOUT, {}, True).result(_ABOUT, Converter())
         except ChildProcessError as error:
             raise ImportError(
                 f"rpy2 could not start R ({error}).\nNo R yet? {_HOW_TO_INSTALL}\n"
                 "If R is installed, put it on PATH or set R_HOME. With R 4.2 or older, also run: "
                 'pip install "rpy2==3.5.17"'
             ) from None
-        self.version: str = about[0]
-        self.platform: str = about[1]
+        self.version: str = version
+        self.platform: str = platform
+        self.arithmetic = arithmetic_of(probed)
 
     def __call__(self, code: str | os.PathLike[str], /, **values: Any) -> Any:
         __tracebackhide__ = True
         source = Code.of(code)
-        return self.outcome(source, values).result(source, Converter())
+        with following(self):  # A Dist keeps the R that it was made for.
+            return self.outcome(source, values).result(source, Converter())
 
     def answer(self, code: str, values: Mapping[str, Any], **_how_to_record: Any) -> Any:
         """As `RecordedR.answer`, so that our own code can take either."""
         source = Code.of(code)
-        return self.outcome(source, values).result(source, Converter(marks_left_out=True))
+        with following(self):
+            return self.outcome(source, values).result(source, Converter(marks_left_out=True))
 
     def outcome(self, code: Code, values: Mapping[str, Any]) -> Outcome:
         """What a call gives, before it becomes a Python value or an exception."""
+        return self._run(code, values, self._is_for_checks)
+
+    def _run(self, code: Code, values: Mapping[str, Any], is_check: bool) -> Outcome:
         request = {
             "lines": code.lines(),
             "script": code.script,
             "values": {name: variable(name, value) for name, value in values.items()},
-            "is_check": self._is_for_checks,
+            "is_check": is_check,
         }
         with self._lock:
             if self._process is None or not self._process.is_usable():
                 self._process = _Process()
             answer = self._process.ask(node_of(request))
-            parts, facts = answer.parts(), Node("NULL", None, answer.parts())
-            self.warnings = facts.attribute("warnings")
-            names = parts.get("packages", NULL).attribute("names")
-            self.packages = dict(sorted(zip(names, facts.attribute("packages"), strict=True)))
-            return Outcome(
-                parts.get("value", NULL),
-                any(facts.attribute("visible")),
-                "\n".join(map(str, facts.attribute("error"))) if "error" in parts else None,
-                next(iter(facts.attribute("line")), None),
-                self.warnings,
-            )
+            outcome = Outcome.of(answer)
+            self.warnings, self.packages = outcome.warnings, outcome.packages
+        return outcome
 
     def reset(self) -> None:
         """Go on in a fresh R, with none of the variables, packages, options or seed so far."""

@@ -27,6 +27,14 @@ line_in <- function(source, calls, line) {
     line
 }
 
+# Under Rscript a function does not keep its source. Braces keep theirs here, for the lines.
+without_source <- function(code) {
+    if (!is.call(code) || !"function" %in% all.names(code)) return(code)
+    if (identical(code[[1]], quote(`function`))) code[4] <- list(NULL)
+    for (at in seq_along(code)) if (is.call(code[[at]])) code[[at]] <- without_source(code[[at]])
+    code
+}
+
 # Runs the code of a request. Every value is printed as at the top level, except the last.
 outcome_of <- function(request) {
     script <<- request$script
@@ -43,8 +51,11 @@ outcome_of <- function(request) {
         for (number in seq_along(steps)) {
             if (result$visible) eval(quote(base::print(x)), list(x = result$value), scope)
             line <<- places[[number]][[1]]
+            # R compiles a loop, and keeps the lines within it only if it knows the loop's own.
+            step <- call("{", without_source(steps[[number]]))
+            attr(step, "srcref") <- places[c(number, number)]
             # Not eval(), under which sys.nframe() would tell a script that it is being sourced.
-            result <<- do.call(withVisible, list(steps[[number]]), envir = scope)
+            result <<- do.call(withVisible, list(step), envir = scope)
         }
     }
     keep <- function(warning) {
@@ -63,6 +74,10 @@ outcome_of <- function(request) {
             list(value = result$value, visible = result$visible, warnings = warnings)
         },
         error = function(error) {
+            if (is.null(line)) {  # The parser stopped, and says where.
+                place <- regexec(":([0-9]+):[0-9]+", conditionMessage(error))
+                line <- as.integer(regmatches(conditionMessage(error), place)[[1]][-1])
+            }
             list(error = conditionMessage(error), line = line, warnings = warnings)
         }
     )
@@ -80,9 +95,10 @@ loaded_packages <- function() {
 }
 
 # R compiles and loads on first use. Done here, that is not repeated in each fork.
+without_source <- compiler::cmpfun(without_source)
 outcome_of <- compiler::cmpfun(outcome_of)
 loaded_packages <- compiler::cmpfun(loaded_packages)
-outcome_of(list(lines = "NULL", values = list(), is_check = TRUE))
+outcome_of(list(lines = "function() NULL", values = list(), is_check = TRUE))
 loaded_packages()
 
 list(

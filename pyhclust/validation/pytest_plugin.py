@@ -39,7 +39,7 @@ def recorded_r(request: pytest.FixtureRequest) -> "Iterator[RecordedR]":
         # Format 1 named a recording after the node's ID, with any suffix.
         suffixed = _recording_of(test.path, test.nodeid.partition("::")[2])
         path = suffixed if suffixed.exists() else path
-    with closing(RecordedR(path, record, how_to_renew)) as recorded:
+    with closing(RecordedR(path, record, how_to_renew)) as recorded, recorded.following_its_r():
         yield recorded
 
 

@@ -107,6 +107,20 @@ def is_in_r(r, path):
         "sort(c(3L, 1L, 2L))",
         "as.character(c(100000L, NA, -1L))",
         "as.character(c(1e5, 123456, 0.1 + 0.2, 1 / 3, 1e-4, 1e15, 2^60, NA, NaN, -Inf, -0))",
+        "addNA(factor(c('b', NA, 'a')))",
+        "data.frame(f = addNA(factor(c('a', NA, 'b'))), day = .Date(c(0, Inf, NA)))",
+        "data.frame(at = .POSIXct(c(-Inf, 1.5, NA), 'Asia/Tokyo'))",
+        "as.difftime(c(1.5, NA, Inf), units = 'secs')",
+        "Titanic",
+        "iris3",
+        "kmeans(iris[1:4], iris[c(1, 51, 101), 1:4])",
+        "kmeans(USArrests, USArrests[1:2, ], algorithm = 'Lloyd')",
+        "kmeans(c(0, 1, 5), c(0, 5))",
+        "prcomp(USArrests, scale. = TRUE)",
+        "t.test(cars$speed)",
+        "`attr<-`(cluster::silhouette(rep(1:2, 25), dist(cars)), 'call', NULL)",
+        "replace(paste0('gene', 1:9e4), c(7, 500, 6e4), iconv('\\u00e3', 'UTF-8', 'latin1'))",
+        "rep(c('123456789', NA, '\\t\\t', 'Z\\u00fc', '', strrep('x', 2313)), 500)",
         "iris",
         "mtcars",
         "airquality",
@@ -140,6 +154,7 @@ def test_round_trip_is_identical(from_r, is_in_r, code):
         "compress = 'gzip'",
         "compress = 'bzip2'",
         "compress = 'xz'",
+        "compress = 'zstd'",
         "ascii = TRUE",
     ],
 )
@@ -167,7 +182,7 @@ def test_decimal_text_has_the_bits_that_r_reads(r, from_r, path):
     assert_same_bits(values, r("readRDS(path)", path=path))
 
 
-@pytest.mark.parametrize("compress", [False, True, "gzip", "bzip2", "xz"])
+@pytest.mark.parametrize("compress", [False, True, "gzip", "bzip2", "xz", "zstd"])
 def test_every_compression_is_written(is_in_r, compress):
     assert is_in_r([1.5, 2], "c(1.5, 2)", compress=compress)
 
@@ -251,6 +266,9 @@ def test_trees_from_other_functions_are_read(r, from_r, code):
         ([True, None], "c(TRUE, NA)"),
         (["a", np.nan], "c('a', NA)"),
         ([1, "a"], "list(1L, 'a')"),
+        ([[1, 2], [3, None]], "rbind(1:2, c(3L, NA))"),
+        ([np.ones(2), np.ones(2)], "list(c(1, 1), c(1, 1))"),
+        (pd.to_timedelta([90], "s"), "as.difftime(90, units = 'secs')"),
         ([[1, 2], [3]], "list(1:2, 3L)"),
         ([2**31, -(2**31)], "c(2^31, -2^31)"),
         (np.array([-(2**31)], np.int32), "-2^31"),

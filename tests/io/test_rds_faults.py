@@ -33,6 +33,7 @@ def path(tmp_path):
         "compress = 'gzip'",
         "compress = 'bzip2'",
         "compress = 'xz'",
+        "compress = 'zstd'",
         "ascii = TRUE",
     ],
 )
@@ -45,7 +46,7 @@ def test_a_truncated_file_is_refused(r, path, how):
             read_rds(path)
 
 
-@pytest.mark.parametrize("compress", ["gzip", "bzip2", "xz"])
+@pytest.mark.parametrize("compress", ["gzip", "bzip2", "xz", "zstd"])
 def test_a_changed_byte_fails_the_checksum(path, compress):
     write_rds(np.random.default_rng(0).random(500), path, compress=compress)
     data = bytearray(path.read_bytes())

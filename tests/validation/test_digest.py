@@ -1,5 +1,7 @@
 """Large values in recordings."""
 
+import hashlib
+import struct
 import tracemalloc
 
 import numpy as np
@@ -169,3 +171,15 @@ def test_the_explanation():
     of_dist = digest_of(dist(pd.Series([0, 1, 5, 9], [*"pqrs"])))
     pairs = ["pq", "pr", "ps", "qr", "qs", "rs"]
     assert [of_dist.place(at) for at in range(6)] == [f"rows {a!r} and {b!r}" for a, b in pairs]
+
+
+def test_the_hashes_that_recordings_hold_never_change():
+    """The first 16 digits of the SHA-256 of the cells, as docs/recordings.md defines them."""
+
+    def hashed(*cells):
+        return hashlib.sha256(b"".join(cells)).hexdigest()[:16]
+
+    frame = pd.DataFrame({"n": [1, None] * 32, "text": ["Zoë", None] * 32})
+    missing, text = struct.pack("<Q", 0x7FF8 << 48), hashlib.sha256("Zoë".encode()).digest()[:8]
+    expected = [hashed(struct.pack("<d", 1), missing)] * 32 + [hashed(text, missing)] * 32
+    assert list(digest_of(frame).hashes) == expected

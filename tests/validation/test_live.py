@@ -44,6 +44,18 @@ def test_follows_the_running_r_unless_told_otherwise(r):
         assert_matches_r(x, metric="minkowski", p=3, r_version=other)
 
 
+def test_follows_rs_arithmetic_and_says_if_it_is_unknown(monkeypatch):
+    x = table("one_decimal", 30, 4)
+    with pytest.raises(AssertionError, match="first differ at dist"):
+        assert_matches_r(x, r_platform="macos-arm64")
+    monkeypatch.setattr(_live.shared_session(), "arithmetic", "macos-arm64")
+    with pytest.raises(AssertionError, match="first differ at dist"):
+        assert_matches_r(x)
+    monkeypatch.setattr(_live.shared_session(), "arithmetic", None)
+    with pytest.raises(AssertionError, match="is none that pyhclust knows"):
+        assert_matches_r(X, h=np.inf)
+
+
 def nudged_dist(*arguments, **options):
     square = pyhclust.as_matrix(pyhclust.dist(*arguments, **options)).copy()
     square.loc["s", "q"] = square.loc["q", "s"] = np.nextafter(square.loc["s", "q"], 99)

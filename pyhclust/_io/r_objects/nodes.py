@@ -34,12 +34,14 @@ class Node(NamedTuple):
     values: Any
     attributes: dict[str, "Node"]
 
+    def cells(self) -> list[Any]:
+        """The values of a vector. Anything else has none."""
+        if self.type == "unreadable":
+            raise ValueError(self.values)
+        return self.values.tolist() if isinstance(self.values, np.ndarray) else []
+
     def attribute(self, name: str) -> list[Any]:
-        """The values of an attribute, or none if it is absent."""
-        node = self.attributes.get(name, NULL)
-        if node.type == "unreadable":
-            raise ValueError(node.values)
-        return node.values.tolist() if isinstance(node.values, np.ndarray) else []
+        return self.attributes.get(name, NULL).cells()
 
     def parts(self) -> dict[str, "Node"]:
         """The items of a list, by name."""
