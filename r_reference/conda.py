@@ -24,8 +24,8 @@ async def install(prefix: str, subdir: str, *specs: str) -> None:
 def _virtual_packages(subdir: str) -> list:
     """What the system itself provides. Emulated Linux has this kernel, and a glibc as old."""
     if subdir.startswith("win"):
-        name = rattler.PackageName("__win")
-        return [rattler.GenericVirtualPackage(name, rattler.Version("10"), "0")]
+        name, version = rattler.PackageName("__win"), rattler.Version("10")
+        return [rattler.GenericVirtualPackage(name, version, rattler.BuildString("0"))]
     return rattler.VirtualPackage.detect()
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -30,8 +31,12 @@ def project_environment(r_prefix: Path, extras: str) -> Path:
         uv("venv", "--system-site-packages", "--python", r_prefix / "bin" / "python", folder)
         uv("pip", "install", "--python", folder, "--editable", f".[{extras}]")
 
-    settings = (CHECKOUT / "pyproject.toml").read_text(encoding="utf-8")
-    return made("project", [str(CHECKOUT), extras, str(r_prefix), settings], build)
+    return made("project", [str(CHECKOUT), extras, str(r_prefix), project_settings()], build)
+
+
+def project_settings() -> str:
+    """The part of pyproject.toml that decides what is installed."""
+    return repr(tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"])
 
 
 def activated(r_prefix: Path, *others: Path) -> dict[str, str]:

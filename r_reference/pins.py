@@ -28,6 +28,7 @@ VERSIONS = {
 DIFFERING_VERSIONS = ("3.4", "4.6")
 
 ARM_EMULATOR = ("qemu-execve-aarch64==10.2.2", "sysroot_linux-aarch64==2.34")
+EMULATED_PYTHON = "3.12"
 ARM_R = ("r-base==4.5.3",)
 
 # Files of Debian 13: the path in its pool, and the SHA-256.

@@ -29,6 +29,7 @@ def test_a_failure_leaves_the_old_file_and_nothing_else(old, error):
     assert list(old.parent.iterdir()) == [old]
 
 
+@pytest.mark.posix("permission bits")
 def test_links_and_permissions_are_kept(old):
     old.chmod(0o640)
     link = old.with_name("link")
@@ -44,6 +45,7 @@ def test_a_new_file_has_the_usual_permissions(old):
     assert new.stat().st_mode == old.stat().st_mode
 
 
+@pytest.mark.posix("mkfifo")
 def test_a_pipe_is_written_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
@@ -52,7 +54,7 @@ def test_a_pipe_is_written_not_replaced(tmp_path):
 
 
 def test_errors_name_the_users_path(tmp_path):
-    with pytest.raises(FileNotFoundError, match=r"absent/tree\.rds"):
+    with pytest.raises(FileNotFoundError, match=r"absent[/\\]+tree\.rds"):
         write(tmp_path / "absent" / "tree.rds")
     with pytest.raises(IsADirectoryError):
         write(tmp_path)

@@ -1,0 +1,16 @@
+"""How the tests adapt to the system and the shell that start them."""
+
+import signal
+import sys
+
+import pytest
+
+
+def pytest_configure():
+    # A script's `command &` ignores SIGINT, and the tests that send one would wait for ever.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and (marker := item.get_closest_marker("posix")):
+        pytest.skip(f"Windows has no {marker.args[0]}")

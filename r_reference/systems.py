@@ -1,0 +1,72 @@
+"""Python with this checkout and its test extra, for systems that are emulated on x86-64 Linux."""
+
+import os
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+
+from r_reference import debian, pins
+from r_reference.environments import (
+    CHECKOUT,
+    activated,
+    install_from_conda,
+    made,
+    project_settings,
+    uv,
+)
+from r_reference.programs import Program, under_qemu
+
+_WINE = "/usr/lib/wine/wine64"
+
+
+def windows_python() -> Program:
+    debian.require(["wine", "wine64"], "Running Windows programs")
+
+    def build(prefix: Path) -> None:
+        packages = prefix / "Lib" / "site-packages"
+        _install(prefix, "win-64", "x86_64-pc-windows-msvc", packages)
+        (packages / "checkout.pth").write_text(f"Z:{CHECKOUT}\n", encoding="utf-8")
+
+    prefix = made("windows", [str(CHECKOUT), pins.EMULATED_PYTHON, project_settings()], build)
+    variables = {
+        "NUMBA_CACHE_DIR": f"Z:{prefix}/compiled",
+        "WINEDEBUG": "-all",
+        # Microsoft's own C library, which conda-forge ships, in place of Wine's. No .NET or browser
+        # to install, and no WMI, where Wine 8 aborts on the question that Python asks.
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,wbemprox=",
+        "WINEPATH": f"Z:{prefix};Z:{prefix}/Library/bin",
+        "WINEPREFIX": str(prefix / "wine"),
+    }
+    return Program([_WINE, prefix / "python.exe"], activated(prefix) | variables)
+
+
+def arm_linux_python() -> Program:
+    def build(prefix: Path) -> None:
+        packages = prefix / "lib" / f"python{pins.EMULATED_PYTHON}" / "site-packages"
+        _install(prefix, "linux-aarch64", "aarch64-manylinux_2_34", packages)
+        # Tests start `sys.executable`. Python takes that from its own name, so this script gives
+        # it the script's, and the new process enters the emulator too.
+        qemu, variables = under_qemu(Program([], {}))
+        settings = shlex.join(f"{name}={value}" for name, value in variables.items())
+        script = prefix / "bin" / "emulated-python"
+        script.write_text(
+            f'#!/bin/sh\nexec /usr/bin/env {settings} {qemu[0]} -0 "$0" {prefix}/bin/python "$@"\n'
+        )
+        script.chmod(0o755)
+
+    recipe = [str(CHECKOUT), pins.EMULATED_PYTHON, *pins.ARM_EMULATOR, project_settings()]
+    prefix = made("arm-python", recipe, build)
+    variables = {"NUMBA_CACHE_DIR": str(prefix / "compiled"), "PATH": os.environ["PATH"]}
+    return Program([prefix / "bin" / "emulated-python"], activated(prefix) | variables)
+
+
+def _install(prefix: Path, subdir: str, wheel_platform: str, packages: Path) -> None:
+    install_from_conda(prefix, [f"python={pins.EMULATED_PYTHON}"], subdir)
+    system = ["--python-version", pins.EMULATED_PYTHON, "--python-platform", wheel_platform]
+    uv("pip", "install", *system, "--target", packages, "--editable", ".[test]")
+
+
+SYSTEMS: dict[str, Callable[[], Program]] = {
+    "windows": windows_python,
+    "linux-aarch64": arm_linux_python,
+}
