@@ -1,7 +1,8 @@
 """Install as a new user would, into empty environments with no R, and run the main jobs.
 
 The wheel goes on the oldest Python and libraries that pyproject.toml allows, and the last commit,
-from a git URL, on the newest. With `--tests`, each also runs all the tests that need no R.
+from a git URL, on the newest. The oldest Numba also compiles the large engine, `cor` and `kmeans`,
+and checks them against R's recorded answers. With `--tests`, each runs all the tests without R.
 
     PYTHONPATH=. python .ci/installs.py [--tests]
 """
@@ -19,6 +20,7 @@ from r_reference.environments import CHECKOUT, conda_environment, uv
 
 OLDEST_PYTHON, NEWEST_PYTHON = "3.11", "3.15"
 WITH_TESTS = "--tests" in sys.argv
+ON_THE_OLDEST = ["tests/recorded", "-k", "every_route or (statistics and cor) or kmeans"]
 
 
 def built_wheel(folder):
@@ -52,9 +54,11 @@ def check_install(folder, python, source, resolution):
     assert (folder / "tree.png").read_bytes().startswith(b"\x89PNG")
     run("pyhclust", "conformance")
 
-    if WITH_TESTS:
+    if WITH_TESTS or python == OLDEST_PYTHON:
         uv(*install, f"pyhclust[test] @ {source}", *direct, *(["--extra=test"] if direct else []))
-        print(run("pytest", "-q", "-m", "not live_r", cwd=CHECKOUT))
+        chosen = ["-m", "not live_r"] if WITH_TESTS else ON_THE_OLDEST
+        print(run("python", "-c", "import numba; print('Numba', numba.__version__)"), end="")
+        print(run("pytest", "-q", *chosen, cwd=CHECKOUT))
     print(f"Python {python}, {resolution} versions, from {source}: passed")
 
 

@@ -40,7 +40,7 @@ def regenerate_fixtures() -> None:
     for script in ("tables.R", "datasets.R", "inputs.R", "record.R"):
         rscript(pins.REFERENCE, script)
     for platform, r in PLATFORMS.items():
-        suite = f"pyhclust/validation/conformance/{platform}.json.gz"
+        suite = f"pyhclust/validation/_conformance/{platform}.json.gz"
         r().run("r_reference/conformance.R", suite, cwd=CHECKOUT)
     rscript(pins.WITH_NCI60, "nci60.R")
     for version in pins.DIFFERING_VERSIONS:

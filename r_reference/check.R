@@ -11,12 +11,13 @@ if (length(unexpected)) {
   stop(length(unexpected), " answers are not as recorded, such as ", unexpected[1], call. = FALSE)
 }
 
-suite_in <- function(folder) {
-  lines <- readLines(file.path(folder, "conformance.json.gz"))
+suite_in <- function(path) {
+  lines <- readLines(path)
   lines[!startsWith(lines, '"r_version"')]
 }
-system2(file.path(R.home("bin"), "Rscript"), c("r_reference/conformance.R", shQuote(tempdir())))
-if (!identical(suite_in(tempdir()), suite_in("pyhclust/validation"))) {
+suite <- tempfile()
+system2(file.path(R.home("bin"), "Rscript"), c("r_reference/conformance.R", shQuote(suite)))
+if (!identical(suite_in(suite), suite_in("pyhclust/validation/_conformance/x86_64.json.gz"))) {
   stop("the conformance suite is not as recorded", call. = FALSE)
 }
 

@@ -1,4 +1,4 @@
-# Records the conformance suite: Rscript conformance.R FOLDER writes FOLDER/conformance.json.gz.
+# Records the conformance suite of this R's platform: Rscript conformance.R FILE.json.gz
 #
 # The cases avoid what differs between R versions: sample, canberra on signed data, and
 # minkowski with the powers 3 and 4.
@@ -51,6 +51,20 @@ cases <- list(
   "airquality in May, scaled" = case(airquality[1:31, 1:4], scaled = TRUE)
 )
 
+# Past 1,024 rows, pyhclust merges by other routes. Only checksums of these trees are stored.
+large_tables <- list(
+  "2,000 ratings" = draws(2000, 5, 5),
+  "3,000 rows with one decimal" = draws(3000, 3, 30, by = 10),
+  "1,500 duplicates" = draws(1500, 2, 6, by = 10)
+)
+
+# As in pyhclust/validation/_conformance/c_library.py.
+c_functions <- list(
+  log = log, log2 = log2, log10 = log10, log1p = log1p, exp = exp, expm1 = expm1,
+  pow = function(x) x^1.5, tanh = tanh, acos = function(x) acos(x / 4)
+)
+c_arguments <- seq_len(100000) / 25013
+
 quoted <- function(text) paste0('"', text, '"')
 json_array <- function(items) paste0("[", paste(items, collapse = ","), "]")
 json_object <- function(...) {
@@ -60,6 +74,23 @@ json_object <- function(...) {
 # 17 digits give back every bit.
 numbers <- function(values) json_array(ifelse(is.na(values), "null", sprintf("%.17g", values + 0)))
 rows <- function(x) json_array(apply(x, 1, numbers))
+
+# As in pyhclust/validation/_conformance/checksum.py.
+checksum <- function(values) {
+  file <- tempfile()
+  writeBin(as.double(unlist(values, use.names = FALSE)), file, endian = "little")
+  quoted(substr(unname(tools::md5sum(file)), 1, 12))
+}
+
+recorded_large_case <- function(name) {
+  d <- dist(large_tables[[name]])
+  tree_checksum <- function(method) checksum(hclust(d, method)[c("merge", "height", "order")])
+  json_object(
+    name = quoted(name),
+    x = rows(large_tables[[name]]),
+    checksums = json_object(vapply(LINKAGES, tree_checksum, ""))
+  )
+}
 
 recorded_tree <- function(method, d) {
   tree <- hclust(d, method)
@@ -81,13 +112,15 @@ recorded_case <- function(name) {
   )
 }
 
-folder <- commandArgs(trailingOnly = TRUE)
-if (length(folder) != 1) stop("usage: Rscript conformance.R FOLDER", call. = FALSE)
+path <- commandArgs(trailingOnly = TRUE)
+if (length(path) != 1) stop("usage: Rscript conformance.R FILE.json.gz", call. = FALSE)
 suite <- json_object(
   format = 1,
   r_version = quoted(getRversion()),
-  cases = json_array(vapply(names(cases), recorded_case, ""))
+  cases = json_array(vapply(names(cases), recorded_case, "")),
+  large_cases = json_array(vapply(names(large_tables), recorded_large_case, "")),
+  c_library = json_object(vapply(c_functions, function(f) checksum(f(c_arguments)), ""))
 )
-output <- gzfile(file.path(folder, "conformance.json.gz"), "wb", compression = 9)
+output <- gzfile(path, "wb", compression = 9)
 writeLines(suite, output)
 close(output)

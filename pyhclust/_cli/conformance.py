@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from pyhclust.validation._conformance import KEY, score, score_pyhclust
+    from pyhclust.validation._conformance.scoring import KEY, score, score_pyhclust
 
     name = arguments.implementation
     with redirect_stdout(sys.stderr):  # The user's function may print.

@@ -1,3 +1,6 @@
+import gzip
+import json
+import math
 import re
 import sys
 from pathlib import Path
@@ -7,8 +10,8 @@ import pytest
 
 from examples import adapters
 from pyhclust import as_dist, as_matrix, hclust
-from pyhclust.validation import _conformance
-from pyhclust.validation._conformance import load_suite, score
+from pyhclust.validation._conformance import c_library, scoring
+from pyhclust.validation._conformance.scoring import load_suite, score
 from tests.cases import LINKAGES, METRICS
 from tests.exact import assert_same_bits, assert_same_tree
 
@@ -37,19 +40,48 @@ def rows(output):
 def test_pyhclust_conforms(command):
     status, output, messages = command("conformance")
     assert (status, messages) == (0, "")
-    assert rows(output).keys() == {*LINKAGES, "scale", "dist"}
+    assert rows(output).keys() == {*LINKAGES, "scale", "dist", "large"}
     assert all(counts[0] and not any(counts[1:]) for counts in rows(output).values())
 
 
 def test_a_fault_in_scale_shows(command, monkeypatch):
-    monkeypatch.setattr(_conformance, "scale", lambda x: (x - x.mean(0)) / x.std(0))
+    monkeypatch.setattr(scoring, "scale", lambda x: (x - x.mean(0)) / x.std(0))
     status, output, _ = command("conformance", "--explain")
     assert status == 1
     assert "scale on USArrests, scaled" in output
 
 
+def test_a_fault_in_the_large_engine_shows(command, monkeypatch):
+    def linkage(d, method):
+        return hclust(d, "single" if d.n > 1024 and method == "median" else method)
+
+    monkeypatch.setattr(scoring, "hclust", linkage)
+    status, output, messages = command("conformance")
+    assert status == 1
+    assert rows(output)["large"] == [42, 0, 0, 0, 0, 6, 0]
+    assert "large on 2,000 ratings, median from points" in messages
+
+
+def test_another_c_library_is_named_even_if_every_result_is_identical(command, monkeypatch):
+    def log1p(x):
+        return math.nextafter(math.log1p(x), 0) if x == 1 else math.log1p(x)
+
+    monkeypatch.setitem(c_library._FUNCTIONS, "log1p", log1p)
+    status, output, _ = command("conformance")
+    assert status == 0
+    assert re.search("C library is not the one .*log1p.* otherwise", " ".join(output.split()))
+
+
+def test_the_c_library_is_probed_as_r_on_this_system_probes_it(r, tmp_path):
+    script, suite = Path(__file__).parents[2] / "r_reference" / "conformance.R", tmp_path / "suite"
+    paths = [str(script), str(suite)]
+    r("system2(file.path(R.home('bin'), 'Rscript'), shQuote(paths))", paths=paths)
+    recorded = json.loads(gzip.decompress(suite.read_bytes()))["c_library"]
+    assert c_library.differing_functions(recorded) == []
+
+
 def test_the_suite_is_what_r_answers(r):
-    _, cases = load_suite()
+    cases = load_suite().cases
     assert {case.metric for case in cases} == set(METRICS)
     for case in cases:
         if case.scaled is not None:
@@ -75,7 +107,7 @@ def test_survives_an_unruly_function_from_the_current_folder(command, monkeypatc
     Path("unruly.py").write_text(UNRULY)
     monkeypatch.delitem(sys.modules, "unruly", raising=False)
     status, output, messages = command("conformance", "--implementation", "unruly:link")
-    count, scores = len(load_suite()[1]), rows(output)
+    count, scores = len(load_suite().cases), rows(output)
     assert status == 1
     assert scores["single"][0] == scores["average"][0] == count
     assert scores["ward.D"][5] == scores["centroid"][5] == scores["median"][6] == count

@@ -3,8 +3,9 @@
 import gzip
 import inspect
 import json
+import textwrap
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -12,17 +13,26 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyhclust._distance.convert import as_dist
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tables.scale import scale
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.tree import Hclust
 from pyhclust.validation._bits import differ
+from pyhclust.validation._conformance.c_library import differing_functions
 from pyhclust.validation._compare import compare
+from pyhclust.validation._conformance.checksum import checksum
 
 _OUTCOMES = ("identical", "heights", "order", "tie", "tree", "error", "unsupported")
 KEY = """heights: only they differ. order: the same tree, with another order of merges or leaves.
 tie: a tie broken the other way. tree: a different tree."""
+_ANOTHER_C_LIBRARY = (
+    "This system's C library is not the one that made the recordings: it rounds {} otherwise. R "
+    "and pyhclust both take these from the system, so whatever uses them (such as base.log1p, "
+    "minkowski's pow and rnorm's log) can differ in the last bit from R on Linux with the GNU C "
+    "library. To check against an R on this system, use `pyhclust verify`."
+)
 
 
 @dataclass(frozen=True)
@@ -42,8 +52,23 @@ class Case:
         return self.x if self.scaled is None else self.scaled
 
 
+class LargeCase(NamedTuple):
+    """A table, and for each linkage the checksum of R's tree of its Euclidean distances."""
+
+    name: str
+    x: list[list[float]]
+    checksums: dict[str, str]
+
+
+class Suite(NamedTuple):
+    r_version: str
+    cases: list[Case]
+    large_cases: list[LargeCase]
+    c_library: dict[str, str]
+
+
 class Result(NamedTuple):
-    """`step` is a linkage, "scale" or "dist"."""
+    """`step` is a linkage, "scale", "dist" or "large"."""
 
     step: str
     case: str
@@ -55,6 +80,7 @@ class Result(NamedTuple):
 class Scorecard:
     r_version: str
     results: list[Result]
+    differing_c_functions: Sequence[str] = ()
 
     @property
     def failures(self) -> list[Result]:
@@ -67,26 +93,29 @@ class Scorecard:
         rows = {step: [count[each] for each in _OUTCOMES] for step, count in counts.items()}
         table = pd.DataFrame.from_dict(rows, orient="index", columns=list(_OUTCOMES))
         total, passed = len(self.results), len(self.results) - len(self.failures)
-        return (
-            f"{table.to_string()}\n\n"
-            f"{passed} of {total} results are identical to those of R {self.r_version}."
-        )
+        verdict = f"{passed} of {total} results are identical to those of R {self.r_version}."
+        paragraphs = [table.to_string(), verdict]
+        if self.differing_c_functions:
+            notice = _ANOTHER_C_LIBRARY.format(", ".join(self.differing_c_functions))
+            paragraphs.append(textwrap.fill(notice, 100))
+        return "\n\n".join(paragraphs)
 
 
-def load_suite() -> tuple[str, list[Case]]:
-    """R's version, and the cases."""
-    packed = files(__package__).joinpath("conformance.json.gz").read_bytes()
+def load_suite(platform: str = "x86_64") -> Suite:
+    packed = files(__package__).joinpath("conformance", f"{platform}.json.gz").read_bytes()
     suite = json.loads(gzip.decompress(packed))
     for case in suite["cases"]:
         for part in ("x", "scaled", "d"):
             case[part] = None if case[part] is None else np.array(case[part], float)
         case["trees"] = {method: Hclust(**parts) for method, parts in case["trees"].items()}
-    return suite["r_version"], [Case(**case) for case in suite["cases"]]
+    cases = [Case(**case) for case in suite["cases"]]
+    large_cases = [LargeCase(**case) for case in suite["large_cases"]]
+    return Suite(suite["r_version"], cases, large_cases, suite["c_library"])
 
 
 def score_pyhclust() -> Scorecard:
-    """Every stage, from the table on, since any might round otherwise on another platform."""
-    r_version, cases = load_suite()
+    """Every stage, from the table on, since any might round otherwise on another system."""
+    r_version, cases, large_cases, c_library = load_suite()
 
     def measure(case: Case) -> Dist:
         return dist(case.points, case.metric, p=case.p, r_version=r_version)
@@ -98,7 +127,8 @@ def score_pyhclust() -> Scorecard:
         if case.scaled is not None
     ]
     results += [_numbers("dist", case, measure(case), case.d) for case in cases]
-    return Scorecard(r_version, results)
+    results += [result for case in large_cases for result in _large_trees(case)]
+    return Scorecard(r_version, results, differing_functions(c_library))
 
 
 def score(implementation: Callable[..., Any]) -> Scorecard:
@@ -116,8 +146,8 @@ def score(implementation: Callable[..., Any]) -> Scorecard:
             case.d.copy(), method, points=case.points.copy() if is_plain else None
         )
 
-    r_version, cases = load_suite()
-    return Scorecard(r_version, _trees(cases, run))
+    suite = load_suite()
+    return Scorecard(suite.r_version, _trees(suite.cases, run))
 
 
 def _trees(cases: list[Case], run: Callable[[Case, str], Any]) -> list[Result]:
@@ -138,3 +168,13 @@ def _tree(case: Case, method: str, run: Callable[[Case, str], Any]) -> Result:
 def _numbers(step: str, case: Case, ours: Any, recorded: Floats) -> Result:
     wrong = np.count_nonzero(differ(ours, recorded))
     return Result(step, case.name, "error" if wrong else "identical", f"{wrong} values differ.")
+
+
+def _large_trees(case: LargeCase) -> Iterator[Result]:
+    for form, d in ("points", dist(case.x)), ("a matrix", as_dist(np.asarray(dist(case.x)))):
+        for method, recorded in case.checksums.items():
+            name = f"{case.name}, {method} from {form}"
+            if checksum(hclust(d, method)) == recorded:
+                yield Result("large", name, "identical")
+            else:
+                yield Result("large", name, "error", "The merges, heights or order are not R's.")

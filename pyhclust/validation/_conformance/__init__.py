@@ -1,0 +1,1 @@
+"""The conformance suite: R's recorded answers on each platform, and scoring against them."""
