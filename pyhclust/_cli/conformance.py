@@ -24,14 +24,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MODULE:FUNCTION",
         help="the function to score; the module may be in the current folder",
     )
+    add(
+        "--r-platform",
+        metavar="P",
+        help="score against R on x86_64 (the default), linux-aarch64 or macos-arm64",
+    )
     add("--explain", action="store_true", help="explain each result that is not identical")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from pyhclust._options import options
     from pyhclust.validation._conformance.scoring import KEY, score, score_pyhclust
 
     name = arguments.implementation
-    with redirect_stdout(sys.stderr):  # The user's function may print.
+    # The user's function may print.
+    with options(r_platform=arguments.r_platform), redirect_stdout(sys.stderr):
         scorecard = score_pyhclust() if name is None else score(_imported(name))
     failures = scorecard.failures
     for result in failures if arguments.explain else ():

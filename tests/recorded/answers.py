@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-GROUPS = ("decimals", "statistics", "distances", "randomness", "large")
+GROUPS = ("decimals", "statistics", "distances", "randomness", "ties", "large")
 _FOLDER = Path(__file__).parents[2] / "fixtures" / "answers"
 
 
@@ -21,6 +21,9 @@ def read_checksums(group):
 
 
 def write_checksums(group, names, checksums_by_platform):
-    rows = [("case", *checksums_by_platform), *zip(names, *checksums_by_platform.values(), strict=True)]
+    rows = [
+        ("case", *checksums_by_platform),
+        *zip(names, *checksums_by_platform.values(), strict=True),
+    ]
     with (_FOLDER / f"{group}.tsv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter="\t", lineterminator="\n").writerows(rows)

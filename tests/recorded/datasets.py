@@ -1,14 +1,11 @@
 """Every numeric table of R's `datasets` package, whole, raw and scaled, with eight linkages."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyreadr
 
-from pyhclust import dist, hclust, scale
-from tests.cases import LINKAGES
-from tests.recorded.case import Case
+from tests.recorded.trees import trees_of_points, trees_of_scaled_points
 
 _FILE = Path(__file__).parents[2] / "fixtures" / "data" / "datasets.rds"
 
@@ -18,15 +15,8 @@ def _tables():
         yield name, cells["value"].to_numpy().reshape(int(cells["column"].max()), -1).T
 
 
-def _tree(method, is_scaled, x):
-    return hclust(dist(scale(x) if is_scaled else x), method)
-
-
 def cases():
     for name, whole in _tables():
         x = whole[~np.isnan(whole).all(axis=1)]  # With an empty row, R has no tree.
-        for form, points in ("raw", "x"), ("scaled", "scale(x)"):
-            for method in LINKAGES:
-                code = f"hclust(dist({points}), '{method}')"
-                python = partial(_tree, method, form == "scaled")
-                yield Case(f"{form}/{name}/{method}", code, python, {"x": x})
+        yield from trees_of_points(f"raw/{name}", x)
+        yield from trees_of_scaled_points(f"scaled/{name}", x)

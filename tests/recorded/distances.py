@@ -1,4 +1,4 @@
-"""Every metric, and what else is made from distances: small trees, `diana` and `silhouette`."""
+"""Every metric, and what else is made from distances: `diana`, `silhouette` and `reorder`."""
 
 import sys
 from functools import partial
@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from pyhclust import as_dist, diana, dist, hclust, silhouette
-from tests.cases import LINKAGES, METRICS
+from pyhclust import as_dist, diana, dist, hclust, reorder, silhouette
+from tests.cases import METRICS
 from tests.recorded.case import Case, draws, one_of, reals, with_gaps
 
 _EXTREMES = [0, 5e-324, -2.2e-308, 1e-162, 1, -1, 1e154, -sys.float_info.max, np.inf, np.nan]
@@ -18,8 +18,8 @@ def _dist(metric, x, p):
     return dist(x, metric, p=p, r_version="4.5")
 
 
-def _hclust(method, d, members):
-    return hclust(as_dist(d), method, members)
+def _reorder(function, x, weights):
+    return reorder(hclust(dist(x)), weights, function).order
 
 
 def _silhouette(x, clusters):
@@ -49,20 +49,14 @@ def cases():
 
     vectors = {
         "plain": 1 + reals(5, 1770),
-        "negative tenths": (draws(6, 20, 1770) - 5) / 10,
+        "tenths": draws(6, 20, 1770) / 10,
         "near ties": 1 + draws(7, 7, 1770) * 2.0**-52,
         "subnormal": draws(8, 50, 1770) * 1e-320,
         "huge": draws(9, 50, 1770) * 1e140,
     }
-    members = one_of(10, [1, 2, 3, 7, 0.1, 0.5, 1e6], 60)
     for name, d in vectors.items():
-        given = "structure(d, Size = 60L, class = 'dist')"
-        for method in LINKAGES:
-            code, inputs = f"hclust({given}, '{method}', members)", {"d": d, "members": members}
-            yield Case(f"hclust/{method}, {name}", code, partial(_hclust, method), inputs)
-        if d.min() >= 0:
-            code = _DIANA.format(given)
-            yield Case(f"diana/ready, {name}", code, lambda d: diana(as_dist(d)), {"d": d})
+        code = _DIANA.format("structure(d, Size = 60L, class = 'dist')")
+        yield Case(f"diana/ready, {name}", code, lambda d: diana(as_dist(d)), {"d": d})
 
     for name, x in finite.items():
         for metric, stand in product(("euclidean", "manhattan"), (False, True)):
@@ -72,3 +66,13 @@ def cases():
         inputs = {"x": x, "clusters": 1 + draws(11, 4, len(x))}
         code = "cluster::silhouette(clusters, dist(x))"
         yield Case(f"silhouette/{name}", code, _silhouette, inputs)
+
+    # Weights whose sums and means depend on whether they are rounded once or twice.
+    weights = one_of(12, [1, 1, 0.5, 2.0**-53 + 2.0**-70, 2.0**-53 + 2.0**-105], 400)
+    for function in "sum", "mean":
+        tree = f"reorder(as.dendrogram(hclust(dist(x))), weights, {function})"
+        python, inputs = (
+            partial(_reorder, function),
+            {"x": draws(13, 999, 400, 2), "weights": weights},
+        )
+        yield Case(f"reorder/{function}", f"order.dendrogram({tree})", python, inputs)

@@ -44,6 +44,8 @@ def _tables():
         "tenths": draws(3, 30, 50, 40) / 10,
         "gaps": with_gaps(plain),
         "tenths with gaps": with_gaps(draws(4, 9, 40, 20) / 10),
+        "wide": reals(17, 12, 200),
+        "tall": reals(18, 700, 25),
         "long": reals(5, 5000, 3) + 0.3,
         "long with gaps": with_gaps(draws(6, 1000, 3000, 3) / 10),
         "far from zero": 1e9 + plain,
@@ -97,7 +99,7 @@ def cases():
     yield Case("mean/integers", code, python, {"x": integers, "na_rm": False})
     half, rest = (3 + reals(12, 500, 20)) * (_LARGEST / 4), (4 + reals(13, 2, 20)) * (_LARGEST / 5)
     inputs = {"x": np.vstack([half, -half[::-1], rest]), "na_rm": False}
-    yield Case("mean of an overflowing sum/cancelling", code, python, inputs)
+    yield Case("mean/an overflowing sum", code, python, inputs)
 
     # Past 2**53, the sums of products of ranks are no longer exact in doubles.
     ranks = {"x": draws(14, 10**6, 500_000, 1) + draws(15, 10**5, 500_000, 3)}

@@ -4,21 +4,20 @@
 """
 
 from collections import Counter
-from contextlib import nullcontext
 from functools import cache, lru_cache
 
 import pytest
 
 from pyhclust import options
+from pyhclust._arithmetic.target import PLATFORMS
 from pyhclust._linkage import plan
 from pyhclust._linkage.rounds import schedule
 from pyhclust._linkage.single import merging as single
 from pyhclust.validation._conformance.c_library import differing_functions
-from pyhclust.validation._conformance.scoring import load_suite
 from pyhclust.validation._conformance.checksum import checksum
+from pyhclust.validation._conformance.scoring import load_suite
+from tests.linkage.test_routes import ROUTES, force
 from tests.recorded.answers import GROUPS, cases_of, read_checksums
-
-PLATFORMS = ("x86_64",)
 
 # The cases hold what R warns of: constant columns, infinite values, slow convergence.
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -26,13 +25,13 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 _STEPS = {
     plan: ["merge_stepwise"],
     single: ["merge_single"],
-    schedule: ["near_points", "merge_sparsely", "contracted", "merge_densely", "near_roots"],
+    schedule: ["near_points", "merge_sparsely", "contracted", "merge_by_rows", "near_roots"],
 }
 
 
 @pytest.fixture(params=PLATFORMS)
 def platform(request):
-    with nullcontext():
+    with options(r_platform=request.param):
         yield request.param
 
 
@@ -57,13 +56,13 @@ def cases(group):
 def families():
     for group in GROUPS:
         for family in dict.fromkeys(name.partition("/")[0] for name in read_checksums(group)):
-            marks = [pytest.mark.xfail(strict=True)] if "overflowing" in family else []
-            yield pytest.param(group, family, marks=marks)
+            yield group, family
 
 
 @cache
 def differing_c_functions(platform):
-    return set(differing_functions(load_suite(platform).c_library))
+    with options(r_platform=platform):
+        return set(differing_functions(load_suite().c_library))
 
 
 def assert_as_recorded(platform, group, family):
@@ -90,13 +89,19 @@ def test_answers(platform, group, family):
     assert_as_recorded(platform, group, family)
 
 
+@pytest.mark.parametrize("route", ROUTES)
+def test_ties_on_each_forced_route(platform, route, monkeypatch):
+    force(monkeypatch, ROUTES[route][0])
+    assert_as_recorded(platform, "ties", "hclust")
+
+
 @pytest.mark.parametrize(
     ("family", "memory", "steps"),
     [
         ("a thousand ratings", None, {"merge_stepwise"}),
-        ("grid of tenths", None, {"merge_single", "merge_densely"}),
+        ("grid of tenths", None, {"merge_single", "merge_by_rows"}),
         ("manhattan tenths", None, {"near_points", "merge_sparsely", "contracted"}),
-        ("ready city blocks", None, {"merge_single", "merge_sparsely", "merge_densely"}),
+        ("ready city blocks", None, {"merge_single", "merge_sparsely", "merge_by_rows"}),
         ("squared tenths", 2**23, {"merge_sparsely", "near_roots"}),
     ],
 )

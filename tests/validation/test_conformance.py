@@ -10,6 +10,7 @@ import pytest
 
 from examples import adapters
 from pyhclust import as_dist, as_matrix, hclust
+from pyhclust._arithmetic.target import PLATFORMS
 from pyhclust.validation._conformance import c_library, scoring
 from pyhclust.validation._conformance.scoring import load_suite, score
 from tests.cases import LINKAGES, METRICS
@@ -31,17 +32,36 @@ def link(d, method):
     return tree if method == "single" else tree.to_linkage()
 """
 
+AS_ON_X86 = """
+from pyhclust import as_dist, hclust, options
+
+def link(d, method):
+    with options(r_platform="x86_64"):
+        return hclust(as_dist(d), method)
+"""
+
 
 def rows(output):
     found = re.findall(r"^(\S+)((?: +\d+){7})$", output, re.MULTILINE)
     return {step: [int(count) for count in counts.split()] for step, counts in found}
 
 
-def test_pyhclust_conforms(command):
-    status, output, messages = command("conformance")
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_pyhclust_conforms(command, platform):
+    status, output, messages = command("conformance", "--r-platform", platform)
     assert (status, messages) == (0, "")
     assert rows(output).keys() == {*LINKAGES, "scale", "dist", "large"}
     assert all(counts[0] and not any(counts[1:]) for counts in rows(output).values())
+
+
+def test_a_function_is_scored_against_the_platform_that_is_named(command):
+    Path("as_on_x86.py").write_text(AS_ON_X86)
+    arguments = "conformance", "--implementation", "as_on_x86:link"
+    assert command(*arguments)[0] == 0
+    status, output, _ = command(*arguments, "--r-platform", "aarch64-apple-darwin20")
+    assert status == 1
+    assert "Apple silicon" in output
+    assert rows(output)["average"][0] < rows(output)["single"][0] == 30
 
 
 def test_a_fault_in_scale_shows(command, monkeypatch):

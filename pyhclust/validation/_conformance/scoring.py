@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyhclust._arithmetic.target import platform_of, target_r
 from pyhclust._distance.convert import as_dist
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._runtime.arrays import Floats
@@ -20,13 +21,18 @@ from pyhclust._tables.scale import scale
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.tree import Hclust
 from pyhclust.validation._bits import differ
-from pyhclust.validation._conformance.c_library import differing_functions
 from pyhclust.validation._compare import compare
+from pyhclust.validation._conformance.c_library import differing_functions
 from pyhclust.validation._conformance.checksum import checksum
 
 _OUTCOMES = ("identical", "heights", "order", "tie", "tree", "error", "unsupported")
 KEY = """heights: only they differ. order: the same tree, with another order of merges or leaves.
 tie: a tie broken the other way. tree: a different tree."""
+_WHERE = {
+    "x86_64": "",
+    "linux-aarch64": " on ARM Linux",
+    "macos-arm64": " built with the arithmetic of Apple silicon",
+}
 _ANOTHER_C_LIBRARY = (
     "This system's C library is not the one that made the recordings: it rounds {} otherwise. R "
     "and pyhclust both take these from the system, so whatever uses them (such as base.log1p, "
@@ -62,6 +68,7 @@ class LargeCase(NamedTuple):
 
 class Suite(NamedTuple):
     r_version: str
+    platform: str
     cases: list[Case]
     large_cases: list[LargeCase]
     c_library: dict[str, str]
@@ -78,7 +85,7 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True)
 class Scorecard:
-    r_version: str
+    suite: Suite
     results: list[Result]
     differing_c_functions: Sequence[str] = ()
 
@@ -93,16 +100,21 @@ class Scorecard:
         rows = {step: [count[each] for each in _OUTCOMES] for step, count in counts.items()}
         table = pd.DataFrame.from_dict(rows, orient="index", columns=list(_OUTCOMES))
         total, passed = len(self.results), len(self.results) - len(self.failures)
-        verdict = f"{passed} of {total} results are identical to those of R {self.r_version}."
-        paragraphs = [table.to_string(), verdict]
+        r = f"R {self.suite.r_version}{_WHERE[self.suite.platform]}"
+        paragraphs = [
+            table.to_string(),
+            f"{passed} of {total} results are identical to those of {r}.",
+        ]
         if self.differing_c_functions:
             notice = _ANOTHER_C_LIBRARY.format(", ".join(self.differing_c_functions))
             paragraphs.append(textwrap.fill(notice, 100))
         return "\n\n".join(paragraphs)
 
 
-def load_suite(platform: str = "x86_64") -> Suite:
-    packed = files(__package__).joinpath("conformance", f"{platform}.json.gz").read_bytes()
+def load_suite() -> Suite:
+    """That of the platform which `options` has chosen."""
+    platform = platform_of(target_r())
+    packed = files(__package__).joinpath(f"{platform}.json.gz").read_bytes()
     suite = json.loads(gzip.decompress(packed))
     for case in suite["cases"]:
         for part in ("x", "scaled", "d"):
@@ -110,25 +122,25 @@ def load_suite(platform: str = "x86_64") -> Suite:
         case["trees"] = {method: Hclust(**parts) for method, parts in case["trees"].items()}
     cases = [Case(**case) for case in suite["cases"]]
     large_cases = [LargeCase(**case) for case in suite["large_cases"]]
-    return Suite(suite["r_version"], cases, large_cases, suite["c_library"])
+    return Suite(suite["r_version"], platform, cases, large_cases, suite["c_library"])
 
 
 def score_pyhclust() -> Scorecard:
     """Every stage, from the table on, since any might round otherwise on another system."""
-    r_version, cases, large_cases, c_library = load_suite()
+    suite = load_suite()
 
     def measure(case: Case) -> Dist:
-        return dist(case.points, case.metric, p=case.p, r_version=r_version)
+        return dist(case.points, case.metric, p=case.p, r_version=suite.r_version)
 
-    results = _trees(cases, lambda case, method: hclust(measure(case), method))
+    results = _trees(suite.cases, lambda case, method: hclust(measure(case), method))
     results += [
         _numbers("scale", case, scale(case.x), case.scaled)
-        for case in cases
+        for case in suite.cases
         if case.scaled is not None
     ]
-    results += [_numbers("dist", case, measure(case), case.d) for case in cases]
-    results += [result for case in large_cases for result in _large_trees(case)]
-    return Scorecard(r_version, results, differing_functions(c_library))
+    results += [_numbers("dist", case, measure(case), case.d) for case in suite.cases]
+    results += [result for case in suite.large_cases for result in _large_trees(case)]
+    return Scorecard(suite, results, differing_functions(suite.c_library))
 
 
 def score(implementation: Callable[..., Any]) -> Scorecard:
@@ -147,7 +159,7 @@ def score(implementation: Callable[..., Any]) -> Scorecard:
         )
 
     suite = load_suite()
-    return Scorecard(suite.r_version, _trees(suite.cases, run))
+    return Scorecard(suite, _trees(suite.cases, run))
 
 
 def _trees(cases: list[Case], run: Callable[[Case, str], Any]) -> list[Result]:
