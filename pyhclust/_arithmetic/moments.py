@@ -1,5 +1,6 @@
 """Means and variances of columns, as R's `mean`, `var` and `cor` take them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -121,13 +122,14 @@ def two_pass_mean(series: Floats, zero: Number, cells: Floats) -> float:
 
 @helper
 def _find_means(panel: Floats, skips: bool, zero: Number, cells: Floats) -> None:
-    """A first estimate, plus the mean of what is left, rounded to a double."""
+    """A first estimate, and if that is finite the mean of what is left, rounded to a double."""
     _count(panel, skips, zero, cells)
     for terms in (_VALUES, _DEVIATIONS):
         _sum(panel, terms, skips, zero, cells)
         for lane in range(_width(panel)):
             step = divide(read(cells, _SUM, lane, zero), read(cells, _COUNT, lane, zero))
-            centre = add(read(cells, _CENTRE, lane, zero), step)
+            estimate = read(cells, _CENTRE, lane, zero)
+            centre = add(estimate, step) if math.isfinite(estimate[0]) else estimate
             write(
                 cells, _CENTRE, lane, centre if terms == _VALUES else widen(to_float(centre), zero)
             )

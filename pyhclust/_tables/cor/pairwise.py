@@ -76,7 +76,9 @@ def correlation_of(xy: Number, xx: Number, yy: Number, count: float) -> tuple[fl
     degrees = widen(count - 1.0 if count > 1.0 else np.nan, xy)
     x_sd, y_sd = sqrt(divide(xx, degrees)), sqrt(divide(yy, degrees))
     value = to_float(divide(divide(xy, degrees), multiply(x_sd, y_sd)))
-    return value, (x_sd[0] == 0.0) | (y_sd[0] == 0.0)
+    # In plain doubles, a variance can underflow to zero where the covariance does not.
+    is_constant = (x_sd[0] == 0.0) | (y_sd[0] == 0.0)
+    return np.nan if is_constant else value, is_constant
 
 
 @helper

@@ -58,7 +58,7 @@ def pearson(columns: Columns) -> Correlations:
     moments = column_moments(values)
     sds = standard_deviations(moments, columns)
     # NaN spreads in every form of arithmetic, so such a column never needs the slow one.
-    is_extreme = extreme_columns(columns.values) & ~np.isnan(moments.mean)
+    is_extreme = extreme_columns(columns.values) & ~np.isnan(moments.variance)
     # The shortcut has more to compile and to prepare, which a few columns would not repay.
     # Plain doubles are quicker than any shortcut.
     has_shortcut = r.long_bits > 53 and len(values) <= MOST_ROWS and len(sds) > PANEL
