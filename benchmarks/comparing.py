@@ -17,6 +17,7 @@ from pyhclust import as_dist, dist
 from pyhclust.validation import Comparison, compare
 
 _ROWS, _COLUMNS = 10_000, 1_000
+_PARTS = 500  # pandas goes through unequal Series in Python, for minutes, so it gets one part.
 
 
 def frames() -> Iterator[Row]:
@@ -40,19 +41,33 @@ def frames() -> Iterator[Row]:
 def distances() -> Iterator[Row]:
     """R's side is always a vector. pandas needs the other written out too, and that is timed."""
     points = np.random.default_rng(0).normal(size=(_ROWS, 10))
-    one_row = points.copy()
-    one_row[_ROWS // 2] += 1
     stored = as_dist(np.asarray(dist(points)))
-    others = {"equal": (points, 0), "one row differs": (one_row, _ROWS - 1)}
-    for case, (other, count) in others.items():
-        written = as_dist(np.asarray(dist(other)))
-        for form, make in (("stored", partial(as_dist, written)), ("lazy", partial(dist, other))):
-            yield _race(
-                f"Distances, {form}, {case}",
-                lambda make=make: compare(stored, make()),
-                lambda make=make: _in_pandas(assert_series_equal, _series(stored), _series(make())),
-                count,
-            )
+
+    def in_pandas(make: Callable[[], Any]) -> None:
+        _in_pandas(assert_series_equal, _series(stored), _series(make()))
+
+    for form, make in _forms(points).items():
+        ours, peer = partial(_against, stored, make), partial(in_pandas, make)
+        yield _race(f"Distances, {form}, equal", ours, peer, 0)
+
+    points[_ROWS // 2] += 1
+    forms = _forms(points)
+    parts = (_series(d)[: len(d) // _PARTS] for d in (stored, forms["stored"]()))
+    peer = partial(_in_pandas, assert_series_equal, *parts)
+    for form, make in forms.items():
+        ours = partial(_against, stored, make)
+        row = _race(f"Distances, {form}, one row differs", ours, peer, _ROWS - 1)
+        row.peers = {"pandas.testing, scaled up from a part": _PARTS * min(row.peers.values())}
+        yield row
+
+
+def _forms(points: Any) -> dict[str, Callable[[], Any]]:
+    written = as_dist(np.asarray(dist(points)))
+    return {"stored": lambda: written, "lazy": partial(dist, points)}
+
+
+def _against(d: Any, make: Callable[[], Any]) -> Comparison:
+    return compare(d, make())
 
 
 def _race(case: str, ours: Callable[[], Comparison], peer: Callable[[], None], count: int) -> Row:

@@ -23,7 +23,7 @@ from pyhclust._runtime import settings
 CHECKOUT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^ *```(python|console)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (pyhclust\b(?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-NEEDS_R = re.compile(r"assert_matches_r\(|pyhclust verify|rpy2")
+NEEDS_R = re.compile(r"assert_matches_r\(|pyhclust verify|pyhclust compare .*\.R\b|rpy2")
 
 
 def blocks_of(page):
@@ -45,6 +45,7 @@ def pages():
 @pytest.fixture
 def _readers_folder(tmp_path, monkeypatch):
     shutil.copytree(CHECKOUT / "fixtures", tmp_path / "fixtures")
+    shutil.copytree(CHECKOUT / "examples/regression", tmp_path / "examples/regression")
     monkeypatch.chdir(tmp_path)
     plt.switch_backend("agg")
     before = settings._of_process.copy()

@@ -1,4 +1,6 @@
-# The original analysis. The variable `path` names a CSV file.
-arrests <- read.csv(path, row.names = 1)
-tree <- hclust(dist(scale(arrests)), "average")
-list(tree = tree, groups = cutree(tree, k = 4))
+arrests <- read.csv("../../fixtures/data/usarrests.csv", row.names = 1)
+scaled <- scale(arrests)
+d <- dist(scaled)
+hc.average <- hclust(d, "average")
+plot(hc.average)
+groups <- cutree(hc.average, k = 4)

@@ -2,21 +2,14 @@
 
 from pathlib import Path
 
-from pyhclust import cutree, dist, hclust, read_csv, scale
-from pyhclust.validation import assert_identical
+from pyhclust import dist, hclust
+from pyhclust.validation import assert_identical, assert_scripts_identical
 
 HERE = Path(__file__).parent
-ARRESTS = HERE / "../../fixtures/data/usarrests.csv"
 
 
 def test_whole_script(recorded_r):
-    expected = recorded_r(HERE / "analysis.R", path=ARRESTS)
-
-    d = dist(scale(read_csv(ARRESTS, row_names=1)))
-    tree = hclust(d, "average")
-
-    assert_identical(tree, expected["tree"], d, names=("Python", "R"))
-    assert cutree(tree, k=4).tolist() == expected["groups"].tolist()
+    assert_scripts_identical("analysis.R", "analysis.py", recorded_r, folder=HERE)
 
 
 def test_one_step(recorded_r):

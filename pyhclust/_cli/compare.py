@@ -28,8 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--ignore", action="append", metavar="NAME,...", help="variables not to compare"
     )
     parser.add_argument("-C", "--folder", help="run the scripts there, and find them from there")
+    parser.add_argument("--r-platform", metavar="P", help="follow R there, and not the R that runs")
+    parser.add_argument("--r-version", metavar="V", help="follow this version, such as 4.5")
     parser.add_argument(
-        "--dist", metavar="D.rds", help="R's dist, for saved trees: the report can name the cause"
+        "--dist",
+        metavar="D.rds",
+        help="the dist or table that saved values came from: the report can name the cause",
     )
 
 
@@ -37,7 +41,8 @@ def run(arguments: argparse.Namespace) -> int:
     tolerances = {name: each for given in arguments.tolerance for name, each in given.items()}
     suffixes = {Path(path).suffix.lower() for path in (arguments.a, arguments.b)}
     compare = _compare_scripts if suffixes & {".r", ".py", ".rmd", ".ipynb"} else _compare_files
-    return 0 if compare(arguments, tolerances) else 1
+    with pyhclust.options(r_platform=arguments.r_platform, r_version=arguments.r_version):
+        return 0 if compare(arguments, tolerances) else 1
 
 
 def _tolerance(text: str) -> dict[str, float]:
@@ -82,7 +87,7 @@ def _compare_files(arguments: argparse.Namespace, tolerances: dict[str, float]) 
     paths = arguments.a, arguments.b
     a, b = map(pyhclust.read_rds, paths)
     d = None if arguments.dist is None else pyhclust.read_rds(arguments.dist)
-    if arguments.dist is not None and not isinstance(d, pyhclust.Dist):
+    if arguments.dist is not None and not hasattr(d, "__array__"):
         raise ValueError(f"{arguments.dist} holds a {type(d).__name__}, not R's dist")
     report = compare(a, b, d, names=paths, tolerance=tolerances.get("", 0))
     print(report)

@@ -4,10 +4,14 @@ from numbers import Real
 from typing import Any
 
 from pyhclust._distance.convert import as_dist
+from pyhclust._distance.dist import Dist
+from pyhclust.validation._causes.other_r import made_by_other_r
+from pyhclust.validation._comparing.forms import as_grid
 from pyhclust.validation._comparing.walk import compare_values
 from pyhclust.validation._report import Comparison, Names, Rules
 from pyhclust.validation._trees.difference import compare_trees
-from pyhclust.validation._trees.forms import as_tree
+from pyhclust.validation._trees.forms import as_tree, as_trees
+from pyhclust.validation._trees.recipes import distances_of
 
 
 def compare(
@@ -23,7 +27,8 @@ def compare(
     It is at position 3: 4 in a, and 5 in b.
 
     A tree is an `Hclust` or a SciPy linkage matrix. With the distances `d`, the report confirms a
-    tie, or finds the linkage and scaling of each tree.
+    tie, or finds the linkage and scaling of each tree. `d` may also be the table that the values
+    were made from, before any scaling. The report then says if one is R's on another platform.
 
     >>> from pyhclust import dist, hclust
     >>> d = dist([0, 1, 3, 7])
@@ -32,13 +37,28 @@ def compare(
     (False, 'heights', 2)
     """
     rules = Rules(names, checked_tolerance(tolerance))
-    if d is None:
-        return compare_values(a, b, rules)
-    try:
-        trees = as_tree(a, names[0]), as_tree(b, names[1])
-    except TypeError as error:
-        raise TypeError(f"d is only for comparing trees: {error}") from None
-    return compare_trees(*trees, as_dist(d), rules)
+    trees = as_trees(a, b)
+    table = d if _is_table(d) else None
+    if d is None or (table is not None and trees is None):
+        report = compare_values(a, b, rules)
+    else:
+        try:
+            trees = as_tree(a, names[0]), as_tree(b, names[1])
+        except TypeError as error:
+            raise TypeError(f"distances are only for comparing trees: {error}") from None
+        d = as_dist(d) if table is None else distances_of(table, trees)
+        report = compare_trees(*trees, d, rules)
+    lazy = (each for each in (d, a, b) if isinstance(each, Dist) and not each._source.is_stored)
+    source = next(lazy, None) if table is None else table
+    if report or source is None:
+        return report
+    return report._instead(made_by_other_r(trees or (a, b), source, report.cause, names))
+
+
+def _is_table(d: Any) -> bool:
+    """A square one is a matrix of distances."""
+    grid = None if d is None or isinstance(d, Dist) else as_grid(d)
+    return grid is not None and len(grid.shape) == 2 and grid.height != grid.width
 
 
 def assert_identical(

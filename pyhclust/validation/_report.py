@@ -85,9 +85,9 @@ class Comparison:
             return self
         return replace(self._adding(cause.text), cause=self.cause or cause.name)
 
-    def _instead(self, cause: Cause) -> Self:
+    def _instead(self, cause: Cause | None) -> Self:
         """With a cause that is more exact than the one that it has."""
-        return replace(self._adding(cause.text), cause=cause.name)
+        return self if cause is None else replace(self._adding(cause.text), cause=cause.name)
 
     def _adding(self, *lines: str) -> Self:
         return replace(self, lines=self.lines + lines)

@@ -25,9 +25,9 @@ def write(r_code, python_code):
     Path("a.py").write_text(dedent(python_code).lstrip("\n"), "utf-8")
 
 
-def compared(r_code, python_code, **options):
+def compared(r_code, python_code, **given):
     write(r_code, python_code)
-    return compare_scripts("a.R", "a.py", **options)
+    return compare_scripts("a.R", "a.py", **given)
 
 
 def place(report):
@@ -42,7 +42,7 @@ def test_the_command_prints_a_line_for_each_variable_in_rs_order(command):
     )
     status, output, _ = command("compare", "a.R", "a.py")
     assert status == 1
-    assert output == dedent("""\
+    assert output.rpartition("\npyhclust followed the R that answered: R ")[0] == dedent("""\
         z       identical
         n.big   differs    The value is 2 in R, and 3 in Python: they differ by 1.
         lambda  identical
@@ -64,7 +64,7 @@ def test_the_command_prints_a_line_for_each_variable_in_rs_order(command):
 
 @live
 @pytest.mark.parametrize(
-    ("r_code", "python_code", "options", "message"),
+    ("r_code", "python_code", "given", "message"),
     [
         ("x <- 1", "y = 1", [], "no variable could be compared"),
         ("", "", [], "no variable could be compared"),
@@ -80,9 +80,9 @@ def test_the_command_prints_a_line_for_each_variable_in_rs_order(command):
         ("x <- 1", "x = 1", ["-C", "nowhere"], "nowhere: No such file"),
     ],
 )
-def test_the_command_fails_with_2(command, r_code, python_code, options, message):
+def test_the_command_fails_with_2(command, r_code, python_code, given, message):
     write(r_code, python_code)
-    status, _, messages = command("compare", "a.R", "a.py", *options)
+    status, _, messages = command("compare", "a.R", "a.py", *given)
     assert status == 2
     assert message in messages
 
@@ -278,8 +278,8 @@ def test_a_tolerance_for_chosen_steps():
         assert_scripts_identical("a.R", "a.py", tolerance={"y": 1e-9})
 
 
-def recorded(record=False, **options):
-    return compare_scripts("a.R", "a.py", RecordedR(Path("r.json"), record, "Renew."), **options)
+def recorded(record=False, **given):
+    return compare_scripts("a.R", "a.py", RecordedR(Path("r.json"), record, "Renew."), **given)
 
 
 @live
@@ -352,3 +352,32 @@ def test_the_habits_of_pandas_are_no_difference():
     )
     assert report.identical, report
     assert len(report.steps) == 3
+
+
+@live
+def test_the_port_follows_the_r_that_answered_unless_told_otherwise(command):
+    write(
+        """
+        x <- (1:40)^2 / 7
+        d <- dist(cbind(x, 1 / x), "minkowski", p = 3)
+        e <- dist(cbind(x, x / 3))
+        """,
+        """
+        import numpy as np
+        from pyhclust import dist
+        x = np.arange(1, 41) ** 2 / 7
+        d = dist(np.column_stack([x, 1 / x]), "minkowski", p=3)
+        e = dist(np.column_stack([x, x / 3]))
+        """,
+    )
+    assert recorded(record=True).identical
+    status, output, _ = command("compare", "a.R", "a.py", "--r-platform", "macos-arm64")
+    assert status == 1
+    assert "on macos-arm64, but R" in output
+
+    recording = Path("r.json").read_text()
+    Path("r.json").write_text(recording.replace('"x86_64"', '"macos-arm64"'))
+    assert "the R that answered: R" in str(recorded())
+    assert recorded().first.name in ("d", "e")
+    Path("r.json").write_text(recording.replace('"x86_64"', "null"))
+    assert "none that pyhclust knows" in str(recorded())

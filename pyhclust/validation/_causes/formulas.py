@@ -47,7 +47,7 @@ def constant_factor(seen: Evidence) -> Cause | None:
             "The values that differ have the opposite sign, in whole columns. The sign of an "
             "eigenvector or a principal component is arbitrary.",
         )
-    opening = f"The values of {seen.names[1]} are those of {seen.names[0]} times {factor:.8g}"
+    opening = f"The values in {seen.names[1]} are those in {seen.names[0]} times {factor:.8g}"
     if factor > 0 and (cause := _base(factor, seen.names) or _divisor(factor, seen)):
         return cause._replace(text=f"{opening}{cause.text}")
     if len(np.unique(x)) < 2:  # Any two numbers have a ratio.
@@ -64,7 +64,7 @@ def constant_offset(seen: Evidence) -> Cause | None:
     if not seen.shows(lambda x, y: fits(x + offset, y) and fits(y - x, offset + 0 * x, 1e-6)):
         return None
     text = (
-        f"The values of {seen.names[1]} are those of {seen.names[0]} "
+        f"The values in {seen.names[1]} are those in {seen.names[0]} "
         f"{'plus' if offset > 0 else 'minus'} {abs(offset):.8g}."
     )
     if abs(offset) == 1 and are_whole(x):
@@ -78,7 +78,7 @@ def squared(seen: Evidence) -> Cause | None:
         is_telling = len(np.unique(x)) > 1 or not are_whole(x)
         if is_telling and way.shows(lambda x, y: fits(x * x, y)):
             low, high = way.names
-            return Cause("squared", f"The values of {high} are the squares of those of {low}.")
+            return Cause("squared", f"The values in {high} are the squares of those in {low}.")
     return None
 
 

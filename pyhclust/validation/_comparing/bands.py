@@ -25,7 +25,7 @@ class Bands:
     """Row `i` has the distances from observation `i` to the later ones."""
 
     def __init__(self, d: Dist) -> None:
-        source = Source.stored(np.asarray(d), d.n) if "_vector" in vars(d) else d._source
+        source = Source.stored(np.asarray(d), d.n) if d._is_written_out else d._source
         self.n, self.cost, self._source = d.n, source.cost, source
         self._is_written = source.is_stored and not source.squarings
         if not self._is_written:

@@ -1,5 +1,6 @@
 """The values that are a `Grid`: scalars, vectors, matrices, arrays and data frames."""
 
+import dataclasses
 import math
 import os
 from typing import Any
@@ -14,6 +15,8 @@ from pyhclust.validation._comparing.grid import Grid
 
 def as_grid(value: Any) -> Grid | None:
     """`None` for a value that is no table, vector or scalar."""
+    if dataclasses.is_dataclass(value):  # Some, such as a digest, have an `__array__` that refuses.
+        return None
     if isinstance(value, pd.DataFrame):
         rows = None if value.attrs.get("r_class") == "tibble" else value.index
         return Grid(_data_of(value), value.shape, rows, value.columns)

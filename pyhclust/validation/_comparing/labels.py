@@ -72,7 +72,7 @@ def _spellings(
 ) -> Iterator[_Spelling]:
     first, second = as_texts(a), as_texts(b)
     yield _Spelling(first, second, "")
-    for texts, note in _as_r_has_them(b, second, noun, rules.names):
+    for texts, note in as_r_has_them(b, second, noun, rules.names):
         yield _Spelling(first, texts, note)
     yield _Spelling(label_texts(a), label_texts(b), "")
     if rules.is_port:
@@ -82,11 +82,11 @@ def _spellings(
         if b.dtype == np.float64:  # R names a quantile by its percentage.
             yield _Spelling(first, [f"{100 * share:.7g}%" for share in b], "")
     else:
-        for texts, note in _as_r_has_them(a, first, noun, rules.names[::-1]):
+        for texts, note in as_r_has_them(a, first, noun, rules.names[::-1]):
             yield _Spelling(texts, second, note)
 
 
-def _as_r_has_them(
+def as_r_has_them(
     labels: "pd.Index[Any]", texts: Texts, noun: str, names: Names
 ) -> Iterator[tuple[Texts, str]]:
     """What R may have made of the labels that Python has. `names` has R's side first."""

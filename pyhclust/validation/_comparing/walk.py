@@ -13,11 +13,13 @@ from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.convert import as_matrix
 from pyhclust._distance.dist import Dist
 from pyhclust._io.r_objects.from_r import LeftOut
+from pyhclust.validation._comparing.digests import compare_with_digest
 from pyhclust.validation._comparing.distances import compare_distances
 from pyhclust.validation._comparing.forms import as_grid, is_flat
 from pyhclust.validation._comparing.grid import Grid
 from pyhclust.validation._comparing.records import Record, as_record, by_name, paired_keys
 from pyhclust.validation._comparing.tables import compare_grids
+from pyhclust.validation._digest import Digest
 from pyhclust.validation._report import IDENTICAL, Comparison, Rules
 from pyhclust.validation._trees.difference import compare_trees
 from pyhclust.validation._trees.forms import as_trees, is_tree
@@ -83,6 +85,9 @@ class _Walk:
             )
         if a is None or b is None:
             return IDENTICAL if a is b else self._other_types(a, b)
+        if isinstance(a, Digest) or isinstance(b, Digest):
+            report = compare_with_digest(a, b, rules)
+            return self._other_types(a, b) if report is None else report
         if type(a) is type(b) and type(a) in (str, int, bool) and a == b:
             return IDENTICAL
         if trees := as_trees(a, b):
@@ -209,6 +214,8 @@ def _is_plain_object(value: Any) -> bool:
 def _described(value: Any) -> str:
     if value is None:
         return "None (NULL)"
+    if isinstance(value, Digest):
+        return repr(value)
     if is_tree(value):
         return "a tree"
     if isinstance(value, Dist):

@@ -4,9 +4,12 @@ import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+from pyhclust._arithmetic.target import parse_r_version
+from pyhclust._runtime.settings import setting
 from pyhclust.validation._compare import checked_tolerance
 from pyhclust.validation._comparing.spelling import in_python
 from pyhclust.validation._recordings import RecordedR
@@ -15,6 +18,7 @@ from pyhclust.validation._scripts.python_script import run_python
 from pyhclust.validation._scripts.r_script import live_r, run_r
 from pyhclust.validation._scripts.report import ScriptComparison, ScriptError
 from pyhclust.validation._scripts.run import Run
+from pyhclust.validation._which_r import KnownR, doubt_about, following
 
 File: TypeAlias = str | os.PathLike[str]
 
@@ -36,6 +40,7 @@ def compare_scripts(
     Both run in `folder`, from which their own paths start too, and get `args` as their arguments.
     R runs live, unless pytest's `recorded_r` fixture is given. `tolerance` is one for all
     variables, or a dict with one for each that needs it. Variables in `ignore` are not compared.
+    pyhclust follows the R that answered, unless `options` has chosen another.
 
     `ScriptError` says that a script stopped, or that no variable could be compared.
     """
@@ -51,9 +56,12 @@ def compare_scripts(
             path.open("rb").close()  # Before the other script has run, which may take long.
         r = live_r() if recorded_r is None else recorded_r
         r_run = run_r(r_path, arguments, r, lambda name: tolerance_of(name, tolerances) > 0)
-        python_run = run_python(python_path, arguments)
+        with following(r):
+            followed = doubt_about(r) or _followed(r)
+            python_run = run_python(python_path, arguments)
+            result = compare_runs(r_run, python_run, tolerances, ignored)
 
-    result = compare_runs(r_run, python_run, tolerances, ignored)
+    result = replace(result, explanation=f"{result.explanation}\n\n{followed}".lstrip())
     if problem := _problem(result, r_run, python_run, {*tolerances, *ignored} - {EVERY_VARIABLE}):
         raise ScriptError(problem, result.explanation)
     return result
@@ -83,6 +91,14 @@ def _r_and_python(a: Path, b: Path) -> tuple[Path, Path]:
     if by_suffix.keys() != {".r", ".py"}:
         raise ValueError(f"one script must end in .R and the other in .py, but got {a} and {b}")
     return by_suffix[".r"], by_suffix[".py"]
+
+
+def _followed(r: KnownR) -> str:
+    version, platform = setting("r_version"), setting("r_platform")
+    answered = f"R {r.version} on {r.arithmetic or r.platform}"
+    if (version, platform) == (parse_r_version(r.version), r.arithmetic):
+        return f"pyhclust followed the R that answered: {answered}."
+    return f"pyhclust followed R {version[0]}.{version[1]} on {platform}, but {answered} answered."
 
 
 def _problem(result: ScriptComparison, r: Run, python: Run, named: set[str]) -> str:

@@ -11,6 +11,7 @@ from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.tree import Hclust
 from pyhclust.validation._comparing.forms import as_grid
 from pyhclust.validation._comparing.walk import compare_values
+from pyhclust.validation._digest import Digest
 from pyhclust.validation._report import Cause, Comparison, Rules
 from pyhclust.validation._scripts.steps import NAMES
 from pyhclust.validation._trees.difference import compare_trees
@@ -48,7 +49,7 @@ def explained_by_inputs(r: Any, python: Any, inputs: dict[str, Any], rules: Rule
 
 
 def _count(value: Any) -> int | None:
-    if isinstance(value, Dist | Hclust):
+    if isinstance(value, Dist | Hclust | Digest):
         return value.n
     grid = as_grid(value)
     return None if grid is None else grid.height

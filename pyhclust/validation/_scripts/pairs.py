@@ -72,7 +72,8 @@ def _obstacle(r: Assignment, python: Assignment) -> str | None:
     if not has_r_form(python.value):
         return f"Python's {type(python.value).__name__} has no form in R"
     ours, theirs = as_record(r.value), as_record(python.value)
-    if ours and theirs and not isinstance(python.value, Mapping) and not paired_keys(ours, theirs):
+    is_object = isinstance(r.value, Mapping) and not isinstance(python.value, Mapping)
+    if is_object and ours and theirs and not paired_keys(ours, theirs):
         return f"Python's {type(python.value).__name__} has no part in common with R's value"
     return None
 

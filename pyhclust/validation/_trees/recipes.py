@@ -4,17 +4,21 @@ Under every linkage, the height of a merge follows from the distances among its 
 So a tree's heights can be worked out along its own merges, however it broke its ties.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyhclust._distance.condensed import row_start
-from pyhclust._distance.dist import Dist
+from pyhclust._distance.dist import Dist, dist
+from pyhclust._distance.metrics.of_dist import METRICS
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import kernel
 from pyhclust._runtime.threads import in_blocks
+from pyhclust._tables.scale import scale
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.tree import Hclust
+from pyhclust.validation._bits import close
+from pyhclust.validation._comparing.bands import Bands
 from pyhclust.validation._trees.matching import Layout
 
 # The linkages that stand for geometry only when they are given squared distances.
@@ -61,6 +65,20 @@ def fits(layout: Layout, distances: Floats) -> list[Fit]:
             if factor > 0 and np.allclose(factor * expected, height, _FIT, slack):
                 found.append(Fit(recipe, 1.0 if abs(factor - 1) < _FIT else factor))
     return found
+
+
+def distances_of(table: Any, trees: tuple[Hclust, Hclust]) -> Dist:
+    """Those of the table, or of it scaled if the first tree joins its pairs at those."""
+    metric = next(
+        (str(tree.dist_method) for tree in trees if tree.dist_method in METRICS), "euclidean"
+    )
+    raw = dist(table, metric)
+    if raw.n != trees[0].n:
+        raise ValueError(f"d has {raw.n:,} rows, but the trees have {trees[0].n:,} observations")
+    scaled = dist(scale(table), metric)
+    pairs = np.flatnonzero((trees[0].merge < 0).all(axis=1))
+    first, second = -1 - trees[0].merge[pairs].T
+    return scaled if close(Bands(scaled).between(first, second), trees[0].height[pairs]) else raw
 
 
 def _heights_by_recipe(layout: Layout, distances: Floats) -> dict[Recipe, Floats]:
