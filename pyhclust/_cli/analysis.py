@@ -3,6 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING
 
+import pyhclust
 from pyhclust._cli.printing import note
 
 if TYPE_CHECKING:
@@ -17,6 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     _add_clustering(parser.add_argument_group("clustering"))
     _add_reading(parser.add_argument_group("reading (needed only where a message asks for it)"))
+
+
+def chosen_options(arguments: argparse.Namespace) -> "pyhclust.options":
+    """For the whole command, since the R to match decides the last bit of a number that is read."""
+    return pyhclust.options(
+        threads=arguments.threads, r_version=arguments.r_version, r_platform=arguments.r_platform
+    )
 
 
 def load(arguments: argparse.Namespace) -> "Input":
@@ -67,6 +75,7 @@ def _add_clustering(group: argparse._ArgumentGroup) -> None:
         help="complete (default), single, average, mcquitty, median, centroid, ward.D or ward.D2",
     )
     add("--r-version", metavar="V", help="follow an older R, such as 4.5, where versions differ")
+    add("--r-platform", metavar="P", help="follow R on x86_64, linux-aarch64 or macos-arm64")
     add("--threads", metavar="N", type=int, help="the most threads to use (default: all CPUs)")
     cut = group.add_mutually_exclusive_group().add_argument
     cut("-k", type=int, help="cut the tree into K clusters")

@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not (has_cut or arguments.plot or arguments.save):
         raise ValueError("give -k or --height to cut the tree, or --plot or --save to keep it")
     _check_outputs(arguments)
-    with pyhclust.options(threads=arguments.threads):
+    with analysis.chosen_options(arguments):
         tree = _grow_tree(arguments)
     # The cut comes first, so that a wrong one leaves no file behind.
     clusters = pyhclust.cutree(tree, arguments.k, arguments.height) if has_cut else None
@@ -63,7 +63,7 @@ def _grow_tree(arguments: argparse.Namespace) -> "Hclust":
     if not isinstance(data, pyhclust.Dist):
         data = data.T if arguments.transpose else data
         data = pyhclust.scale(data) if arguments.scale else data
-        data = pyhclust.dist(data, arguments.metric, p=arguments.p, r_version=arguments.r_version)
+        data = pyhclust.dist(data, arguments.metric, p=arguments.p)
     return pyhclust.hclust(data, arguments.method)
 
 

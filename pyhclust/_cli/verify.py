@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with tempfile.TemporaryDirectory() as folder, pyhclust.options(threads=arguments.threads):
+    with tempfile.TemporaryDirectory() as folder, analysis.chosen_options(arguments):
         arguments.file = str(_readable_twice(arguments.file, Path(folder)))
         try:
             version = _verify(arguments)
@@ -46,7 +46,7 @@ def _verify(arguments: argparse.Namespace) -> str:
     from pyhclust.validation._which_r import following
 
     check = StageCheck(shared_session(), print)
-    with pyhclust.options(r_version=arguments.r_version), following(check.r):
+    with following(check.r):
         source = analysis.load(arguments)
         if not check_reading(check, Path(arguments.file), source):
             print("read: not compared, since R itself has no reader for this format")

@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from pyhclust import read_csv, read_rds
+from pyhclust import options, read_csv, read_rds
 from pyhclust._cli.main import main
 from tests.exact import assert_same_tree
 
@@ -209,3 +209,12 @@ def test_a_plot_needs_no_cut(cluster, tmp_path, name, start):
     assert cluster("x\n1\n2\n9\n", "--plot " + name) == []
     assert "without -k or --height" in cluster.said
     assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize("platform", ["x86_64", "linux-aarch64", "macos-arm64"])
+def test_the_file_is_read_for_the_chosen_platform(cluster, platform):
+    content = "x\n0\n6.310724\n"
+    with options(r_platform=platform):
+        expected = read_csv(io.StringIO(content))["x"][1]
+    assert (expected == 6.310724) == (platform != "x86_64")
+    assert cluster.tree(content, f"--r-platform {platform}").height.tolist() == [expected]

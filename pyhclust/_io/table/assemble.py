@@ -34,13 +34,14 @@ def read_rows(rows: Iterator[Row], reading: Reading, clues: Clues) -> FileTable:
     header_line = head.lines[start - 1] if start else 0
     data: Iterable[Row] = chain((row for row in first_rows if row[0] > header_line), rows)
     # Where rows are known by their numbers, an empty one counts, as it does in R.
-    if roles.labels is not None or (0 in roles.text and not reading.wants_doubles):
-        data = (row for row in data if row[1][:1] > " " or not is_blank(row[1]))
+    is_numbered = roles.labels is None and (reading.wants_doubles or 0 not in roles.text)
+    if reading.nrows is not None:
+        data = islice((row for row in data if is_numbered or not is_blank(row[1])), reading.nrows)
     problems = Problems(roles, reading, head.lines[start], has_header=start > 0)
     gathered, empty_rows = Gathered(roles, problems), list[int]()
     is_unusual = roles.notation != next(iter(head.readings))
     mark = MarkInDoubt(roles.notation.dec, gathered.numeric) if is_unusual else None
-    for lines, texts in _blocks(islice(data, reading.nrows), problems, empty_rows):
+    for lines, texts in _blocks(data, problems, empty_rows if is_numbered else None):
         cells = Cells(texts, len(roles.names), roles.notation, gathered.as_text)
         gathered.add(cells, lines)
         if mark:
@@ -55,32 +56,40 @@ def read_rows(rows: Iterator[Row], reading: Reading, clues: Clues) -> FileTable:
 
 
 def _blocks(
-    rows: Iterable[Row], problems: Problems, empty_rows: list[int]
+    rows: Iterable[Row], problems: Problems, empty_rows: list[int] | None
 ) -> Iterator[tuple[list[int], list[str]]]:
-    """The line numbers and texts of rows that each have the table's width."""
-    width = len(problems.roles.names)
+    """The line numbers and texts of rows that each have the table's width.
+
+    Empty rows are noted in `empty_rows`, or left out if that is `None`.
+    """
+    separators = len(problems.roles.names) - 1
     lines: list[int] = []
     texts: list[str] = []
-    characters = 0
-    for count, (line, text) in enumerate(rows):
-        extra = text.count("\0") + 1 - width
-        if text[:1] <= " " and is_blank(text):
-            empty_rows.append(count)
-            text = "\0" * (width - 1)
-        elif extra > 0:
-            cells = text.split("\0", width)
-            if not is_blank(cells[-1]):
-                raise problems.long_row(line, text)
-            text = text[: -1 - len(cells[-1])]
-        elif extra < 0:
-            if not problems.reading.fill:
-                raise problems.short_row(line, text, count)
-            text += "\0" * -extra
+    characters = done = 0
+    for line, text in rows:
+        if text < "!" and is_blank(text):  # The comparison spares most rows the call.
+            if empty_rows is None:
+                continue
+            empty_rows.append(done + len(lines))
+            text = "\0" * separators
+        elif extra := text.count("\0") - separators:
+            text = _fitted(line, text, extra, done + len(lines), problems)
         lines.append(line)
         texts.append(text)
         characters += len(text) + 1
         if characters >= _BLOCK_CHARACTERS:
             yield lines, texts
-            lines, texts, characters = [], [], 0
+            lines, texts, characters, done = [], [], 0, done + len(lines)
     if lines:
         yield lines, texts
+
+
+def _fitted(line: int, text: str, extra: int, rows_above: int, problems: Problems) -> str:
+    if extra < 0:
+        if not problems.reading.fill:
+            raise problems.short_row(line, text, rows_above)
+        return text + "\0" * -extra
+    beyond = text.split("\0", len(problems.roles.names))[-1]
+    if not is_blank(beyond):
+        raise problems.long_row(line, text)
+    return text[: -1 - len(beyond)]

@@ -58,6 +58,8 @@ class Cells:
 
     def columns(self, columns: Sequence[int]) -> list[list[str]]:
         """The cells of some columns, as they were written."""
+        if list(columns) == [0]:
+            return [[row.partition("\0")[0].strip() for row in self._rows]]
         splits = max(columns, default=-1) + 1
         rows = (row.split("\0", splits) for row in self._rows if columns)
         cells = [row[column].strip() for row in rows for column in columns]
@@ -89,5 +91,5 @@ def _meaning(word: str, notation: Notation) -> tuple[int, float]:
         return NA, np.nan
     if word in _LOGICALS:
         return LOGICAL, _LOGICALS[word]
-    value = parse_word(word)
+    value = parse_word(word) if word[0] in "+-0iInN" else None
     return (WORD, np.nan) if value is None else (DECIMAL, value)

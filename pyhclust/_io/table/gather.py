@@ -1,5 +1,7 @@
 """Gather blocks of cells into one frame."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -14,6 +16,7 @@ from pyhclust._runtime.arrays import Bools, Floats, Ints
 
 _GROWTH = 2**26  # The bytes of numbers between two looks at the free memory.
 _CONVERTED_AT_ONCE = 2**16
+_FEW_COLUMNS = 40  # Up to here, pandas joins single columns faster than whole blocks.
 
 
 class Gathered:
@@ -59,16 +62,9 @@ class Gathered:
         if not self._has_decimals.all():  # R reads these columns as integers, which have no -0.
             values += np.where(self._has_decimals, -0.0, 0.0)
         is_whole = ~self._has_decimals & self._is_filled & has_integers
-        parts = _typed(values, self._numeric, is_whole & ~self._has_gaps)
-        if roles.text:
-            missing = {"NA", *roles.notation.na_strings}
-            texts = {
-                at: [np.nan if c in missing else c for c in self._texts[at]] for at in roles.text
-            }
-            parts.append(pd.DataFrame(texts))
-        frame = pd.concat(parts, axis=1) if len(parts) > 1 else parts[0]
-        if not frame.columns.equals(order := pd.Index(columns, dtype=np.int64)):
-            frame = frame.take(frame.columns.get_indexer(order), axis=1)
+        missing = {"NA", *roles.notation.na_strings}
+        texts = {at: [np.nan if c in missing else c for c in self._texts[at]] for at in roles.text}
+        frame = _joined(values, self._numeric, is_whole & ~self._has_gaps, texts, columns)
         frame.columns = pd.Index([roles.names[column] for column in columns])
         if roles.labels is not None:
             name = roles.names[roles.labels]
@@ -86,22 +82,27 @@ class Gathered:
         return used
 
 
-def _typed(values: Floats, columns: Ints, is_integer: Bools) -> list[pd.DataFrame]:
-    """The doubles and the integers, as a frame each. This uses up `values`."""
-    if not is_integer.any():
-        return [pd.DataFrame(values, columns=columns, copy=False)]
-    if is_integer.all():
-        cells = values.reshape(-1)
-        for start in range(0, len(cells), _CONVERTED_AT_ONCE):
-            block = cells[start : start + _CONVERTED_AT_ONCE]
-            block.view(np.int64)[:] = block.astype(np.int64)
-        return [pd.DataFrame(values.view(np.int64), columns=columns, copy=False)]
+def _joined(
+    values: Floats, numeric: Ints, is_integer: Bools, texts: dict[int, Any], order: list[int]
+) -> pd.DataFrame:
+    """Doubles, integers and text in one frame, whose columns are yet to be named."""
+    if not texts and numeric.tolist() == order and is_integer.any() == is_integer.all():
+        return pd.DataFrame(_as_integers(values) if is_integer.any() else values, copy=False)
     memory.require(2 * values.nbytes, "sorting the columns by type")
-    return [
-        pd.DataFrame(
-            values.compress(kept, axis=1).astype(dtype, copy=False),
-            columns=columns[kept],
-            copy=False,
-        )
-        for kept, dtype in ((~is_integer, np.float64), (is_integer, np.int64))
-    ]
+    if len(order) <= _FEW_COLUMNS:
+        typed = zip(numeric.tolist(), values.T, is_integer, strict=True)
+        columns = texts | {at: x.astype(np.int64) if whole else x for at, x, whole in typed}
+        return pd.DataFrame(dict(enumerate(columns[at] for at in order)), range(len(values)))
+    doubles = pd.DataFrame(values[:, ~is_integer], columns=numeric[~is_integer], copy=False)
+    integers = _as_integers(values.compress(is_integer, axis=1))
+    parts = [doubles, pd.DataFrame(integers, columns=numeric[is_integer], copy=False)]
+    return pd.concat([*parts, pd.DataFrame(texts)], axis=1)[order]
+
+
+def _as_integers(values: Floats) -> Ints:
+    """In the same memory."""
+    cells = values.reshape(-1)
+    for start in range(0, len(cells), _CONVERTED_AT_ONCE):
+        block = cells[start : start + _CONVERTED_AT_ONCE]
+        block.view(np.int64)[:] = block.astype(np.int64)
+    return cells.view(np.int64).reshape(values.shape)

@@ -4,15 +4,13 @@ import io
 from collections.abc import Iterator
 from itertools import chain
 
-import chardet
-
 from pyhclust._io.compression import DAMAGE, decompressed
 from pyhclust._io.reading import Reading
 from pyhclust._io.table import limits
 
 _BLOCK_CHARACTERS = 2**16
 _SAMPLED_BYTES = 2**20
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 
 
 def read_lines(file: io.BufferedReader, reading: Reading) -> Iterator[tuple[int, str]]:
@@ -46,8 +44,12 @@ def _blocks(file: io.BufferedReader, reading: Reading) -> Iterator[list[str]]:
 
 
 def _encoding_of(start: bytes) -> str:
+    if start.isascii():
+        return "utf-8"
+    import chardet
+
     found = chardet.detect(start, max_bytes=_SAMPLED_BYTES, include_encodings=_ENCODINGS)
-    return (found["encoding"] or "ascii").replace("ascii", "utf-8").lower()
+    return found["encoding"] or "utf-8"
 
 
 def _within_limits(text: io.TextIOWrapper, most_characters: int) -> Iterator[list[str]]:

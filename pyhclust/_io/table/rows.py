@@ -67,21 +67,21 @@ def split_rows(lines: Iterable[tuple[int, str]], sep: str, finds_comments: bool)
         continued = chain((text + "\n",), (line + "\n" for _, line in lines))
         return "\0".join(next(csv.reader(continued, dialect)))
 
+    def is_row(line: str) -> bool:
+        is_empty = not (line.strip() or (sep and sep in line))
+        return not (is_empty or (finds_comments and is_comment_in_table(line, sep)))
+
     for number, line in lines:
-        if line[:1] in "#! \t" and (
-            not (line.strip() or (sep and sep in line))
-            or (finds_comments and is_comment_in_table(line, sep))
-        ):
-            continue
         if '"' not in line:
-            yield number, plain(line)
+            if line >= "$" or is_row(line):  # Spaces and the signs of comments sort before "$".
+                yield number, line.replace(sep, "\0") if sep else plain(line)
             continue
         # Most often, only the label is quoted.
         label, _, rest = line.partition(label_end)
         if rest.strip() and label.rfind('"') == 0 and '"' not in rest:
             yield number, f"{label[1:]}\0{plain(rest)}"
-            continue
-        try:
-            yield number, quoted(line)
-        except csv.Error as error:
-            raise ValueError(f"line {number} has a stray or unclosed quote ({error})") from None
+        elif is_row(line):
+            try:
+                yield number, quoted(line)
+            except csv.Error as error:
+                raise ValueError(f"line {number} has a stray or unclosed quote ({error})") from None

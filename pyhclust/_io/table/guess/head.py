@@ -18,6 +18,7 @@ HEAD_ROWS = 200
 _FEWEST_ROWS, _ENOUGH_CHARACTERS = 12, 500_000  # If the rows are very long.
 _MOST_WITH_BLANKS = 10_000
 _BYTES_PER_CELL = 40
+_FILLERS = "\0 \t,;|"
 
 
 class Clues(NamedTuple):
@@ -30,7 +31,7 @@ class Clues(NamedTuple):
 
 
 def has_content(row: Row) -> bool:
-    return bool(row[1].strip("\0 \t,;|"))
+    return bool(row[1].strip(_FILLERS))
 
 
 def take_head(rows: Iterator[Row]) -> list[Row]:
@@ -40,7 +41,7 @@ def take_head(rows: Iterator[Row]) -> list[Row]:
     for row in islice(rows, _MOST_WITH_BLANKS):
         taken.append(row)
         characters += len(row[1])
-        count += has_content(row)
+        count += bool(row[1].strip(_FILLERS))
         if count == HEAD_ROWS or (count >= _FEWEST_ROWS and characters >= _ENOUGH_CHARACTERS):
             break
     return taken

@@ -71,7 +71,7 @@ def assign_roles(head: Head, header: Header, reading: Reading) -> Roles:
 
 def _is_text(cells: list[str], kinds: Bytes) -> bool:
     """Each word counts once, so that neither a typo nor many "n/a" outweigh the numbers."""
-    numbers = int(np.isin(kinds, (INTEGER, DECIMAL)).sum())
+    numbers = int(np.count_nonzero((kinds == INTEGER) | (kinds == DECIMAL)))
     if not numbers:
         return True
     words = [cell for cell, kind in zip(cells, kinds.tolist(), strict=True) if kind == WORD]

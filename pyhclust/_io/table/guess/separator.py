@@ -16,9 +16,12 @@ _SAMPLED_CHARACTERS = 300
 def guess_separator(lines: Sequence[str], reading: Reading) -> str:
     """The sign that splits the most lines alike. Spaces must leave more digits to beat it."""
     bare = [_QUOTED.sub('"', line) for line in lines]
+    everything = "".join(bare)
     data = slice(len(bare) // 2, None)  # The first lines may be a title.
 
     def agreement(sep: str) -> int:
+        if sep not in everything:
+            return 0
         counts = [line.count(sep) for line in bare]
         return counts.count(usual) if (usual := mode(counts[data])) else 0
 
