@@ -15,6 +15,9 @@ _LOGICALS = {
     **dict.fromkeys(("TRUE", "True", "true", "T"), 1.0),
     **dict.fromkeys(("FALSE", "False", "false", "F"), 0.0),
 }
+_MAY_START_A_VALUE = np.array(
+    [code in b"+-0iInNtTfF" or not 32 < code < 128 for code in range(256)]
+)
 
 
 class Notation(NamedTuple):
@@ -68,6 +71,10 @@ class Cells:
     def _read_words(self, notation: Notation, text: Sequence[int]) -> None:
         is_word = self.kinds == WORD
         is_word[:, list(text)] = False
+        # Labels and names are many, and few of them start as Inf, NaN, 0x1, TRUE or a code does.
+        if is_word.any() and not notation.na_strings:
+            firsts = np.frombuffer(self._text, np.uint8)[self._starts[:-1][is_word.ravel()]]
+            is_word[is_word] = _MAY_START_A_VALUE[firsts]
         words = np.flatnonzero(is_word)
         if words.size:
             codes, distinct = pd.factorize(np.array(self._slices(words), object))
@@ -91,5 +98,5 @@ def _meaning(word: str, notation: Notation) -> tuple[int, float]:
         return NA, np.nan
     if word in _LOGICALS:
         return LOGICAL, _LOGICALS[word]
-    value = parse_word(word) if word[0] in "+-0iInN" else None
+    value = parse_word(word)
     return (WORD, np.nan) if value is None else (DECIMAL, value)

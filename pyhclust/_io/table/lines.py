@@ -49,7 +49,7 @@ def _encoding_of(start: bytes) -> str:
     import chardet
 
     found = chardet.detect(start, max_bytes=_SAMPLED_BYTES, include_encodings=_ENCODINGS)
-    return found["encoding"] or "utf-8"
+    return (found["encoding"] or "utf-8").lower()
 
 
 def _within_limits(text: io.TextIOWrapper, most_characters: int) -> Iterator[list[str]]:
