@@ -191,6 +191,7 @@ def test_what_is_not_phylip(cluster):
         PHYLIP["square"].replace("b .3", "b 0.3x")
     )
     assert "mirror image" in cluster.refusal(PHYLIP["square"].replace("b .3", "b .7"))
+    assert "--drop does not apply" in cluster.refusal(PHYLIP["square"], "--drop a")
     assert read("3\n0\n2\n1\n", header=False).shape == (4, 1)
     assert read("2020\nname\tx\ty\na\t1\t2\nb\t3\t4\n").shape == (2, 3)
 

@@ -125,6 +125,7 @@ def test_what_people_save(form):
 @pytest.mark.parametrize(
     ("content", "columns", "values"),
     [
+        ("a b\n1\t2\n3\t4\n", ["a", "b"], [[1, 2], [3, 4]]),
         ("x\n1.5\n2\n", ["x"], [[1.5], [2]]),
         ("My title\na,x\n1,2\n3,4\n", ["a", "x"], [[1, 2], [3, 4]]),
         ('"x"\n"a" 1\n"b" 2\n', ["x"], [[1], [2]]),

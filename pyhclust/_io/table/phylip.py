@@ -40,6 +40,11 @@ def is_phylip(first_lines: Sequence[str]) -> bool:
 
 def read_phylip(lines: Iterable[Line], reading: Reading) -> pd.DataFrame:
     """The square matrix, with a triangle mirrored."""
+    for name in ("row_names", "columns", "drop", "text", "nrows"):
+        if getattr(reading, name) is not None:
+            raise ValueError(
+                f"it holds PHYLIP distances, to which {reading.spell(name)} does not apply"
+            )
     (count_line, count), *body = (line for line in lines if line[1].strip())
     n = int(count)
     if n * n > limits.CELLS:

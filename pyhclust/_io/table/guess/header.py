@@ -35,7 +35,7 @@ def find_header(head: Head, reading: Reading) -> Header:
     row = max([row for row in fitting if _has_names(head, row)] or fitting[:1] or [0])
 
     names = head.cells.row(row)[: max(head.extents[row], min(head.counts[row], head.usual_count))]
-    is_short = reading.short_header
+    is_short = reading.short_header if len(names) < head.width else None
     if is_short is None and _lacks_a_cell(head, row):
         is_short = _lacks_first_cell(head, row, reading)
     return Header(
@@ -64,7 +64,7 @@ def _is_header(head: Head, row: int, reading: Reading) -> bool:
     is_numeric = np.roll(head.is_numeric_column, -shift)
     words, numbers = (np.sum(kind[row] & is_numeric) for kind in (head.is_word, head.is_number))
     if not is_numeric.any():
-        return bool(head.is_word[row, max(head.data_extent, min(2, head.usual_count)) - 1 - shift])
+        return bool(head.is_word[row, min(max(head.data_extent, 2), head.usual_count) - 1 - shift])
     if words >= max(numbers, is_numeric.sum() / 2):
         return not numbers or _has_names(head, row)
     return _numbers_are_names(head, row, shift)

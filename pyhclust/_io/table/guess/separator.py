@@ -33,7 +33,10 @@ def guess_separator(lines: Sequence[str], reading: Reading) -> str:
     best = max(agreements.values())
     tied = [sep for sep, count in agreements.items() if count == best]
     sign = max(tied, key=digits) if best and len(tied) > 1 else tied[0]
-    if not agreement(" ") or (best and sign == "\t"):
+    if best and sign == "\t":  # Typed tables mix tabs and spaces, but have no empty cells.
+        is_typed = best < len(bare) - 1 or ("\t" not in bare[0] and bare[1][-1].isdigit())
+        return WHITE_SPACE if is_typed and len({len(row.split()) for row in bare}) == 1 else sign
+    if not agreement(" "):
         return sign
     if best and sign == ",":
         if any(map(_NO_DECIMAL_COMMA.search, bare)):
