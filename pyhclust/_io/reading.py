@@ -108,6 +108,11 @@ class FileTable(NamedTuple):
     sheet: str | None = None
 
 
+def either(doubt: str, *options: str) -> ValueError:
+    """The error for a file that can be read in several ways."""
+    return ValueError(f"{doubt}. Settle it with {' or '.join(options)}")
+
+
 @contextmanager
 def naming(file: object) -> Iterator[None]:
     """Say in an error which file it is about."""

@@ -165,7 +165,7 @@ x <- eval(parse(text = code))
 tree <- hclust(if (inherits(x, "dist")) x else dist(x))
 as.numeric(c(tree$merge, tree$height))
 """
-FLAG = r"--[a-z-]+(?:=(?:'[^']*'|\"[^\"]*\")+| (?!or\b|to\b)\w[\w:]*)?"
+FLAG = r"--[a-z-]+(?:=(?:'[^']*'|\"[^\"]*\")+| (?!or\b|to\b|if\b)\w[\w:]*)?"
 FLAGS = rf"{FLAG}(?: {FLAG})*"
 TYPO = "a,b,c\n1,5,1\n3,4o,7\n9,2,x\n"
 

@@ -90,6 +90,8 @@ def test_thousands_in_other_places():
     with pytest.raises(ValueError, match="'34,500' on line 302"):
         read("a\tb\n" + "900\t1,3\n" * 300 + "34,500\t2\n")
     assert read("a\tb\n34,500\t0,25\n900\t2\n")["a"].tolist() == [34.5, 900]
+    with pytest.raises(ValueError, match=r"thousands='\.'"):
+        read("a;b\n1.254,5;1.5\n2;2.5\n")
     with pytest.raises(ValueError, match="'1,3' in column 'choices'"):
         read(CASES / "thousands.csv", thousands=",")
 

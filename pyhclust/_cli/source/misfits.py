@@ -5,13 +5,20 @@ import re
 import numpy as np
 import pandas as pd
 
-from pyhclust._cli.source.labels import is_named_like_an_id
+from pyhclust._cli.source.labels import ID
 from pyhclust._inputs.labels import labels_of, name_of
 from pyhclust._io.reading import Column, FileTable, Reading
 from pyhclust._io.table.choice import Names
 from pyhclust._io.table.problems import notation_advice
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
+# These may name a measurement too, so they never choose the labels: they only raise a doubt.
+_MAYBE_ID = re.compile(
+    r"(.*[\W_])?(no|nr|num|number|#|ids?|uid|identifier|index|idx|key|code|serial|row|obs|case"
+    r"|sample|subject|patient|participant|respondent|customer|user|record)(id|no|nr|num|number)?"
+    r"[\W_]*",
+    re.IGNORECASE,
+)
 _MOST_ADVISED = 10
 _LEAST_COUNT = 4  # Measurements of 1, 2 and 3 are common enough.
 
@@ -24,11 +31,12 @@ def refuse_text(table: FileTable, reading: Reading) -> None:
         cells = frame.iloc[:, positions[0]].astype(object)
         is_word = pd.to_numeric(cells, errors="coerce").isna() & cells.notna() & (cells != "")
         row = int(is_word.argmax())
-        cell, dialect = cells.iloc[row], table.dialect
+        cell, dec = cells.iloc[row], table.dialect.dec if table.dialect else reading.dec or "."
+        is_typed = (table.dialect or table.sheet) and is_word.any()
         raise ValueError(
             f"column {names[0]!r} holds text, such as {cell!r:.60} in row "
             f"{name_of(labels_of(frame.index), row)}"
-            + (notation_advice(cell, dialect.dec, reading) if dialect and is_word.any() else "")
+            + (notation_advice(cell, dec, reading) if is_typed else "")
             + f". Leave it out with {reading.advice(drop=names)}, or take it as the labels with "
             + reading.advice(row_names=names[0])
         )
@@ -56,7 +64,7 @@ def refuse_identifiers(table: FileTable, frame: pd.DataFrame, reading: Reading) 
             [0, 1],
             [1, 2],
         )
-        is_named_so = is_named_like_an_id(str(frame.columns[position]))
+        is_named_so = _is_named_like_an_id(str(frame.columns[position]))
         if not (starts_counting or is_named_so) or (is_first and reading.row_names is False):
             continue
         values = frame.iloc[:, position].to_numpy(float, na_value=np.nan)
@@ -70,6 +78,10 @@ def refuse_identifiers(table: FileTable, frame: pd.DataFrame, reading: Reading) 
                 f"{reading.advice(row_names=name)}, leave it out with {reading.advice(drop=name)}, "
                 f"or cluster it too with {reading.advice(columns=_ranges(table))}"
             )
+
+
+def _is_named_like_an_id(name: str) -> bool:
+    return bool(ID.fullmatch(name) or _MAYBE_ID.fullmatch(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)))
 
 
 def _reference(table: FileTable, position: int) -> Column:

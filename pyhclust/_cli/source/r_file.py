@@ -14,7 +14,7 @@ from pyhclust._io.compression import DAMAGE, decompressed
 from pyhclust._io.rds import read_rdata, read_rds
 from pyhclust._io.reading import FileTable, Sample, naming
 from pyhclust._io.table.choice import Names, listed
-from pyhclust._io.table.guess.head import HEAD_ROWS
+from pyhclust._io.table.sample import HEAD_ROWS
 
 
 def read_object(path: str, reading: CommandReading) -> tuple[Any, str | None]:

@@ -6,12 +6,12 @@ from itertools import chain, islice
 from pyhclust._io.reading import Dialect, FileTable, Reading
 from pyhclust._io.table.cells import Cells
 from pyhclust._io.table.gather import Gathered
-from pyhclust._io.table.guess.head import Clues, Head, has_content, take_head
+from pyhclust._io.table.guess.head import Head
 from pyhclust._io.table.guess.header import find_header
-from pyhclust._io.table.guess.roles import assign_roles
-from pyhclust._io.table.guess.thousands import MarkInDoubt
+from pyhclust._io.table.guess.roles import assign_roles, in_doubt
 from pyhclust._io.table.problems import Problems
 from pyhclust._io.table.rows import Row, is_blank
+from pyhclust._io.table.sample import Clues, has_content, take_head
 
 _BLOCK_CHARACTERS = 2**19
 
@@ -22,14 +22,13 @@ def read_rows(rows: Iterator[Row], reading: Reading, clues: Clues) -> FileTable:
     if not any(map(has_content, filled)):
         raise ValueError("it is empty")
     head = Head(filled, reading, clues)
-    header = find_header(head, reading)
-    start = header.first_data_row
+    names, start = find_header(head, reading)
     if reading.nrows is not None and start + reading.nrows < len(filled):
         del filled[start + reading.nrows :]
         head = Head(filled, reading, clues, head.width)  # What is below the table has no say.
     if start == len(filled):
         raise ValueError("it has a header, but no rows of data")
-    roles = assign_roles(head, header, reading)
+    roles = assign_roles(head, names, start, reading)
 
     header_line = head.lines[start - 1] if start else 0
     data: Iterable[Row] = chain((row for row in first_rows if row[0] > header_line), rows)
@@ -39,15 +38,11 @@ def read_rows(rows: Iterator[Row], reading: Reading, clues: Clues) -> FileTable:
         data = islice((row for row in data if is_numbered or not is_blank(row[1])), reading.nrows)
     problems = Problems(roles, reading, head.lines[start], has_header=start > 0)
     gathered, empty_rows = Gathered(roles, problems), list[int]()
-    is_unusual = roles.notation != next(iter(head.readings))
-    mark = MarkInDoubt(roles.notation.dec, gathered.numeric) if is_unusual else None
+    doubted = set() if roles.notation == next(iter(head.readings)) else {*gathered.numeric}
     for lines, texts in _blocks(data, problems, empty_rows if is_numbered else None):
         cells = Cells(texts, len(roles.names), roles.notation, gathered.as_text)
         gathered.add(cells, lines)
-        if mark:
-            mark.look_at(cells, lines)
-    if mark:
-        mark.require_settled(reading)
+        doubted = doubted and in_doubt(cells, lines, doubted, reading)
 
     frame, columns = gathered.frame(not (reading.wants_doubles or clues.is_workbook))
     dialect = Dialect(reading.sep or "", roles.notation.dec, head.lines[start] - 1)

@@ -38,7 +38,7 @@ class Cells:
     def __init__(
         self, rows: Sequence[str], width: int, notation: Notation, text: Sequence[int] = ()
     ) -> None:
-        self._rows = rows
+        self._rows, self.notation = rows, notation
         # The two no-break spaces that spreadsheets put in and around numbers.
         self._text = "\0".join([*rows, ""]).replace("\xa0", " ").replace("\u202f", " ").encode()
         if notation.thousands:

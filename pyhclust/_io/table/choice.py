@@ -1,10 +1,25 @@
 """The columns that a user names."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pyhclust._io.reading import Column, Reading
+from pyhclust._io.table.cells import Notation
+from pyhclust._runtime.arrays import Bools
 
 _LISTED = 8
+
+
+class Roles(NamedTuple):
+    """What becomes of each cell of a row, by its position. `text` is part of `columns`."""
+
+    names: list[str]
+    labels: int | None
+    columns: list[int]
+    text: list[int]
+    is_named: Bools
+    is_logical: Bools
+    notation: Notation
 
 
 class Names:
@@ -20,6 +35,12 @@ class Names:
         )
         dropped = set(self.find_all(reading.drop))
         return [position for position in kept if position not in dropped]
+
+    def labels(self, reading: Reading, first: int) -> int | None:
+        """The position that `row_names` gives. "" is the `first` column, which has no name."""
+        if reading.row_names is None or reading.row_names is False:
+            return None
+        return first if reading.row_names == "" else self.find(reading.row_names)
 
     def is_named(self, position: int, reading: Reading) -> bool:
         """Whether `columns` or `drop` says what becomes of this column."""

@@ -29,6 +29,12 @@ def below_comments(lines: Iterator[Line]) -> tuple[Line | None, Iterator[Line]]:
     return last, lines
 
 
+def names_in(comment: Line | None, sep: str) -> list[str]:
+    """The header, if `np.savetxt` has put one into this comment."""
+    names = comment[1].replace('"', "").split(sep or None) if comment else []
+    return [*map(str.strip, names)] if all(re.search(r"[^\W\d]", name) for name in names) else []
+
+
 def is_comment_in_table(line: str, sep: str) -> bool:
     """Further down, a line that could be a row with an odd label is left to be one."""
     return bool(COMMENT.match(line)) and (sep not in line if sep.strip(" ") else line[0] == "#")

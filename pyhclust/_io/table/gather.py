@@ -9,7 +9,7 @@ from pyhclust._arithmetic.decimal import DECIMAL, EMPTY, WORD
 from pyhclust._io.integers import mark_integers
 from pyhclust._io.table import limits
 from pyhclust._io.table.cells import LOGICAL, Cells
-from pyhclust._io.table.guess.roles import Roles
+from pyhclust._io.table.choice import Roles
 from pyhclust._io.table.problems import Problems
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Bools, Floats, Ints
@@ -74,9 +74,9 @@ class Gathered:
 
     def _used_columns(self) -> list[int]:
         """All but the empty ones with no name. With no header, only the outer ones go."""
-        empty = {*self._numeric[~self._is_filled].tolist()}.intersection(self._roles.unnamed)
+        empty = {*self._numeric[~(self._is_filled | self._roles.is_named[self._numeric])].tolist()}
         used = [column for column in self._roles.columns if column not in empty]
-        if used and empty and len(self._roles.unnamed) == len(self._roles.columns):
+        if used and empty and not self._roles.is_named.any():
             first, last = min(used), max(used)
             return [column for column in self._roles.columns if first <= column <= last]
         return used

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 
 from pyhclust._io.reading import Reading
-from pyhclust._io.table.choice import Names
-from pyhclust._io.table.guess.roles import Roles
+from pyhclust._io.table.choice import Names, Roles
 from pyhclust._io.table.rows import WHITE_SPACE
 
 _SHOWN_CHARACTERS = 40
@@ -17,7 +16,7 @@ _COMMENT = re.compile(r"(?:^|\s)([#!%])(?:\s|\w[a-z])")  # But not #N/A.
 def notation_advice(cell: str, dec: str | None, reading: Reading) -> str:
     """Sentences on how a word may yet be a number, if it may. `dec` is the mark in use."""
     advice = ""
-    if (grouped := _GROUPED.fullmatch(cell)) and grouped[1] != dec and not reading.thousands:
+    if (grouped := _GROUPED.fullmatch(cell)) and not reading.thousands:
         sign = grouped[1].strip() or " "
         advice += f". If it has thousands separators, use {reading.advice(thousands=sign)}"
     if (decimal := _DECIMAL.fullmatch(cell)) and decimal[1] not in (dec, reading.thousands):

@@ -13,6 +13,12 @@ Row = tuple[int, str]
 
 WHITE_SPACE = ""
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": WHITE_SPACE}
+_QUOTED = re.compile(r'"(?:[^"\\]++|""|\\"(?![\t;,| ]|$)|\\)*+"')
+
+
+def without_quoted_text(line: str) -> str:
+    """With a lone quote for each quoted cell."""
+    return _QUOTED.sub('"', line) if '"' in line else line
 
 
 def is_blank(text: str) -> bool:

@@ -7,12 +7,12 @@ from itertools import chain, dropwhile, islice
 
 from pyhclust._io.reading import FileTable, Reading
 from pyhclust._io.table.assemble import read_rows
-from pyhclust._io.table.comments import COMMENT, Line, below_comments, cut_comments
-from pyhclust._io.table.guess.head import Clues, has_content, take_head
-from pyhclust._io.table.guess.separator import guess_separator, is_quoted_as_by_r
+from pyhclust._io.table.comments import COMMENT, Line, below_comments, cut_comments, names_in
+from pyhclust._io.table.guess.separator import guess_separator
 from pyhclust._io.table.lines import read_lines
 from pyhclust._io.table.phylip import is_phylip, read_phylip
-from pyhclust._io.table.rows import checked_separator, split_rows
+from pyhclust._io.table.rows import checked_separator, split_rows, without_quoted_text
+from pyhclust._io.table.sample import Clues, has_content, take_head
 
 
 def read_text(file: io.BufferedReader, reading: Reading) -> FileTable:
@@ -27,14 +27,13 @@ def read_text(file: io.BufferedReader, reading: Reading) -> FileTable:
         frame = read_phylip(chain(first_lines, rest), reading)
         return FileTable(frame, frame.columns.tolist(), columns=range(len(frame)))
 
-    filled = [text for text in filled if not COMMENT.match(text)] or filled
-    sep = (
-        guess_separator(filled, reading) if reading.sep is None else checked_separator(reading.sep)
-    )
-    if comment is not None:
-        comment = next(split_rows([(comment[0], comment[1].replace('"', ""))], sep, False), None)
-    is_quoted = is_quoted_as_by_r(filled, sep)
-    clues = Clues(is_quoted, is_quoted and filled[-1].startswith('"'), comment)
+    bare = [without_quoted_text(text) for text in filled if not COMMENT.match(text)] or filled
+    sep = guess_separator(bare, reading) if reading.sep is None else checked_separator(reading.sep)
+    # R quotes all names, even those that look like numbers, and never numbers.
+    first, last = (bare[at].split(sep or None) for at in (0, -1))
+    is_quoted = {*first} == {'"'} != {*last} and not filled[0].endswith('""')
+    is_label_quoted = is_quoted and last[0] == '"'
+    clues = Clues(is_quoted and len(first) > 1, is_label_quoted, names_in(comment, sep))
     rows = split_rows(chain(first_lines, rest), sep, finds_comments)
     return read_rows(rows, replace(reading, sep=sep), clues)
 

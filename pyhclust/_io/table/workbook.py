@@ -16,8 +16,8 @@ from pyhclust._io.reading import FileTable, Reading
 from pyhclust._io.table import limits
 from pyhclust._io.table.assemble import read_rows
 from pyhclust._io.table.choice import listed
-from pyhclust._io.table.guess.head import Clues
 from pyhclust._io.table.rows import Row, is_blank
+from pyhclust._io.table.sample import Clues
 
 _NUMBER = re.compile(r"\s*(-?[\d.,]+(e.\d+)?|True|False)\s*")
 

@@ -1,77 +1,54 @@
-"""What separates the cells of a line."""
+"""What separates the cells of a line. Quoted cells reach this module as a lone quote."""
 
 import re
-from collections.abc import Sequence
 from statistics import mode
 
-from pyhclust._io.reading import Reading
+from pyhclust._io.reading import Reading, either
 from pyhclust._io.table.rows import WHITE_SPACE
 
-_QUOTED = re.compile(r'"(?:[^"\\]++|""|\\"(?![\t;,| ]|$)|\\)*+"')
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(e[-+]?\d+)?", re.IGNORECASE)
 _NO_DECIMAL_COMMA = re.compile(r",(?!\d)|(?<!\d),|,\d+[,.]|\.\d+,")
-_SAMPLED_CHARACTERS = 300
 
 
-def guess_separator(lines: Sequence[str], reading: Reading) -> str:
-    """The sign that splits the most lines alike. Spaces must leave more digits to beat it."""
-    bare = [_QUOTED.sub('"', line) for line in lines]
-    everything = "".join(bare)
-    data = slice(len(bare) // 2, None)  # The first lines may be a title.
+def guess_separator(lines: list[str], reading: Reading) -> str:
+    """The sign that splits the most lines alike, unless spaces leave more digits than it does."""
+    data = slice(len(lines) // 2, None)  # The first lines may be a title.
 
     def agreement(sep: str) -> int:
-        if sep not in everything:
-            return 0
-        counts = [line.count(sep) for line in bare]
-        return counts.count(usual) if (usual := mode(counts[data])) else 0
+        counts = [line.count(sep) for line in lines if sep in lines[data.start] or sep in lines[-1]]
+        return counts.count(usual) if (usual := mode(counts[data] or [0])) else 0
 
     def digits(sep: str) -> int:
-        cells = (c for line in bare[data] for c in line[:_SAMPLED_CHARACTERS].split(sep or None))
+        cells = (cell for line in lines[data] for cell in line[:300].split(sep or None))
         return sum(len(cell) for cell in map(str.strip, cells) if _NUMBER.fullmatch(cell))
 
-    agreements = {sep: agreement(sep) for sep in ",\t;|"}
-    best = max(agreements.values())
-    tied = [sep for sep, count in agreements.items() if count == best]
+    best = max(agreements := [*map(agreement, ",\t;|")])
+    tied = [sep for sep, count in zip(",\t;|", agreements, strict=True) if count == best]
     sign = max(tied, key=digits) if best and len(tied) > 1 else tied[0]
     if best and sign == "\t":  # Typed tables mix tabs and spaces, but have no empty cells.
-        is_typed = best < len(bare) - 1 or ("\t" not in bare[0] and bare[1][-1].isdigit())
-        return WHITE_SPACE if is_typed and len({len(row.split()) for row in bare}) == 1 else sign
-    if not agreement(" "):
+        is_typed = best < len(lines) - 1 or ("\t" not in lines[0] and lines[1][-1].isdigit())
+        return WHITE_SPACE if is_typed and len({len(row.split()) for row in lines}) == 1 else sign
+    is_comma = best and sign == ","
+    if not agreement(" ") or (is_comma and any(map(_NO_DECIMAL_COMMA.search, lines))):
         return sign
-    if best and sign == ",":
-        if any(map(_NO_DECIMAL_COMMA.search, bare)):
-            return sign
-        if "," in bare[0] or digits(WHITE_SPACE) <= digits(sign):
-            space = " " if _has_empty_cells(bare, reading) else "space"
-            raise ValueError(
-                "its commas may separate the cells, or be decimal marks. Settle it with "
-                f"{reading.advice(sep=',')} or {reading.advice(sep=space)}"
-            )
-    elif best == len(bare) or (best and digits(WHITE_SPACE) <= digits(sign)):
-        return sign
-    return " " if _has_empty_cells(bare, reading) else WHITE_SPACE
+    if is_comma and "," in lines[0]:
+        doubt, space = "its commas may be decimal marks", _kind_of_space(lines, reading) or "space"
+        raise either(doubt, reading.advice(sep=","), reading.advice(sep=space))
+    is_sign = best == len(lines) or (best and digits(WHITE_SPACE) <= digits(sign))
+    return sign if is_sign else _kind_of_space(lines, reading)
 
 
-def _has_empty_cells(lines: list[str], reading: Reading) -> bool:
-    """Whether each space ends a cell, as `write.table` has it. Otherwise they align the columns."""
-    first, *rows = ([cell == "" for cell in line.split(" ")] for line in lines)
-    first[0] = False  # Where pandas leaves no name above its index.
+def _kind_of_space(lines: list[str], reading: Reading) -> str:
+    """Each space may end a cell, as `write.table` has it, or runs of them may align the columns."""
+    first, *rows = (tuple(cell == "" for cell in line.split(" ")) for line in lines)
     if len({*map(len, rows)}) != 1 or len(rows[0]) - len(first) not in (0, 1):
-        return False
-    gaps = {tuple(row[1:]) for row in (first, *rows) if len(row) == len(rows[0])}
+        return WHITE_SPACE
     if len({*map(sum, rows)}) > 1:
-        return True
-    if len(gaps) == 1 and (any(first) or not any(rows[0][1:])):
-        return False
+        return " "
+    gaps = {row[1:] for row in (first, *rows) if len(row) == len(rows[0])}
+    if len(gaps) == 1 and (any(first[1:]) or not any(*gaps)):
+        return WHITE_SPACE
     if not lines[0].strip('" '):
-        return True
-    raise ValueError(
-        "its spaces may align the columns, or may each end a cell, some of them empty. Settle it "
-        f"with {reading.advice(sep='space')} or {reading.advice(sep=' ')}"
-    )
-
-
-def is_quoted_as_by_r(lines: Sequence[str], sep: str) -> bool:
-    """R quotes all names, even those that look like numbers, and never numbers."""
-    first, last = ({*_QUOTED.sub('"', lines[at]).split(sep or None)} for at in (0, -1))
-    return first == {'"'} != last
+        return " "
+    doubt = "its spaces may align the columns, or may end empty cells"
+    raise either(doubt, reading.advice(sep="space"), reading.advice(sep=" "))
