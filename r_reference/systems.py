@@ -16,7 +16,8 @@ from r_reference.environments import (
 )
 from r_reference.programs import Program, under_qemu
 
-_WINE = "/usr/lib/wine/wine64"
+# Under Wine, Python does not start if its output is a file, so it always gets a pipe.
+_WINE = ("bash", "-o", "pipefail", "-c", '/usr/lib/wine/wine64 "$@" </dev/null 2>&1 | cat', "wine")
 
 
 def windows_python() -> Program:
@@ -37,7 +38,7 @@ def windows_python() -> Program:
         "WINEPATH": f"Z:{prefix};Z:{prefix}/Library/bin",
         "WINEPREFIX": str(prefix / "wine"),
     }
-    return Program([_WINE, prefix / "python.exe"], activated(prefix) | variables)
+    return Program([*_WINE, prefix / "python.exe"], activated(prefix) | variables)
 
 
 def arm_linux_python() -> Program:

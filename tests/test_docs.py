@@ -39,7 +39,10 @@ def pages():
     for page in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]:
         if blocks := blocks_of(page):
             needs_r = any(NEEDS_R.search(code) for _, _, code in blocks)
-            yield pytest.param(page, id=page.name, marks=[pytest.mark.live_r] if needs_r else [])
+            marks = [pytest.mark.live_r] if needs_r else []
+            if any(language == "console" for language, _, _ in blocks):
+                marks.append(pytest.mark.posix("sh"))
+            yield pytest.param(page, id=page.name, marks=marks)
 
 
 @pytest.fixture
