@@ -139,6 +139,16 @@ def _files(x: Any, folder: Path) -> Iterator[Row]:
     yield row
 
 
+def _saved_tree(n: int, folder: Path) -> Row:
+    x, rds = table("clustered", n, 2), folder / "tree.rds"
+    tree = ph.hclust(ph.dist(x), "single")
+    setup = "tree$labels <- paste0('gene', seq_along(tree$order)); saveRDS(tree, rds)"
+    case = f"read_rds, a labelled tree of {n:,} leaves"
+    return _beside_r(
+        case, lambda: ph.read_rds(rds).height, "readRDS(rds)$height", setup, tree=tree, rds=rds
+    )
+
+
 def _tables(x: Any) -> Iterator[Row]:
     a, b = x[:, :2].round().T
     yield _beside_r(f"scale, {_shape(x)}", partial(ph.scale, x), "scale(x)", x=x)
@@ -194,5 +204,7 @@ def beside_r() -> Iterator[Row]:
             yield from _pictures(n, Path(folder))
         for x in (small, table("gaussian", 100_000, 10), table("gaussian", 20_000, 500)):
             yield from _files(x.round(6), Path(folder))
+        for n in (10_000, 200_000):
+            yield _saved_tree(n, Path(folder))
         for x in (small, table("one_decimal", 10_000, 20)):
             yield _command(x, Path(folder))

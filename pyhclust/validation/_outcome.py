@@ -62,7 +62,7 @@ class Outcome:
         return cls(
             parts.get("value", NULL),
             any(parts.get("visible", NULL).cells()),
-            "\n".join(map(str, parts["error"].cells())) if "error" in parts else None,
+            next(iter(parts.get("error", NULL).cells()), None),
             next(iter(parts.get("line", NULL).cells()), None),
             parts["warnings"].cells(),
             dict(sorted(packages)),

@@ -18,6 +18,12 @@ local(envir = list2env(list(here = environment())), {
     list2env(c(stand_ins, q = stand_ins$quit), as.environment("Autoloads"))
 })
 
+# One valid text, whatever the condition holds.
+message_of <- function(condition) {
+    text <- enc2utf8(paste(conditionMessage(condition), collapse = "\n"))
+    iconv(text, "UTF-8", "UTF-8", sub = "byte")
+}
+
 # The innermost line of `source` among the running calls, or else `line`.
 line_in <- function(source, calls, line) {
     for (call in calls) {
@@ -46,7 +52,8 @@ outcome_of <- function(request) {
     line <- NULL
 
     run <- function() {
-        steps <- parse(text = request$lines, srcfile = source, keep.source = TRUE)
+        steps <- parse(text = request$lines, srcfile = source, keep.source = TRUE,
+                       encoding = "UTF-8")
         places <- attr(steps, "srcref")
         for (number in seq_along(steps)) {
             if (result$visible) eval(quote(base::print(x)), list(x = result$value), scope)
@@ -60,7 +67,7 @@ outcome_of <- function(request) {
     }
     keep <- function(warning) {
         level <- getOption("warn")
-        if (level >= 0 && level < 2) warnings <<- c(warnings, conditionMessage(warning))
+        if (level >= 0 && level < 2) warnings <<- c(warnings, message_of(warning))
         muffle <- findRestart("muffleWarning")
         if (level < 2 && !is.null(muffle)) invokeRestart(muffle)
     }
@@ -69,16 +76,18 @@ outcome_of <- function(request) {
         {
             withRestarts(
                 withCallingHandlers(run(), warning = keep, error = locate),
-                end_of_code = function() result$visible <<- FALSE
+                end_of_code = function() result$visible <<- FALSE,
+                # Where R goes if stop() is given a condition that is no error.
+                abort = function() stop(trimws(geterrmessage()))
             )
             list(value = result$value, visible = result$visible, warnings = warnings)
         },
         error = function(error) {
             if (is.null(line)) {  # The parser stopped, and says where.
-                place <- regexec(":([0-9]+):[0-9]+", conditionMessage(error))
-                line <- as.integer(regmatches(conditionMessage(error), place)[[1]][-1])
+                place <- regexec(":([0-9]+):[0-9]+", message_of(error))
+                line <- as.integer(regmatches(message_of(error), place)[[1]][-1])
             }
-            list(error = conditionMessage(error), line = line, warnings = warnings)
+            list(error = message_of(error), line = line, warnings = warnings)
         }
     )
 }

@@ -314,6 +314,7 @@ def test_unmarked_text_needs_its_encoding(r, path):
     with pytest.raises(ValueError, match=r"is not utf-8\. Name its encoding"):
         read_rds(path)
     assert read_rds(path, encoding="cp1252").tolist() == ["São"]
+    assert r('iconv(readRDS(path), "cp1252", "UTF-8")', path=path).tolist() == ["São"]
 
 
 def test_unsupported_objects_do_not_hide_the_rest(r, path):

@@ -93,7 +93,16 @@ def test_impossible_content_is_refused(path, content, message):
         read_rds(path)
 
 
-@pytest.mark.parametrize("code", ["1:2e9", "numeric(1e6)", "rep(list(vector('list', 1000)), 1000)"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "1:2e9",
+        "numeric(1e6)",
+        "rep(list(vector('list', 1000)), 1000)",
+        "strrep('x', 1e7)",
+        "rep(strrep('x', 1000), 1e4)",
+    ],
+)
 def test_a_small_file_that_expands_past_the_memory_is_refused(r, path, code):
     r(f"saveRDS({code}, path)", path=str(path))
     with options(memory=2**22), pytest.raises(ValueError, match=r"too large: .* needs .*iB"):

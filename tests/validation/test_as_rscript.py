@@ -74,6 +74,8 @@ def test_scripts_as_windows_saves_them(r, content):
         ("try(stop('caught'), TRUE)\nhclust(1)", 2),
         ("x <- 1\nx +* 2\n3", 2),
         ("x <- 1\n'\\q'", 2),
+        ("1\nstop(simpleCondition('no error'))", 2),
+        ("1\nstop(rawToChar(as.raw(0xe3)))", 2),
         ("1\nquit(status = 3)", 2),
         ("options(warn = 2)\nas.integer('x')", 2),
     ],
@@ -83,6 +85,12 @@ def test_an_error_names_its_line(r, code, line):
     with pytest.raises(RError, match=rf"\(line {line} of analysis\.R\)$") as stop:
         r(Path("analysis.R"))
     assert stop.value.line == line
+
+
+@pytest.mark.live_r
+def test_code_is_utf_8_in_any_locale(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    assert RSession()("c('Zoë', nchar('Zoë'))").tolist() == ["Zoë", "3"]
 
 
 def test_a_last_value_with_no_form_is_none(r, recwarn):

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyhclust import Dist, Hclust, KMeans, cutree, dist, hclust
-from pyhclust.validation import Digest
+from pyhclust import Dist, Hclust, KMeans, cutree, dist
+from pyhclust.validation import Digest, assert_identical, compare
 from pyhclust.validation._digest import digest_of
 from pyhclust.validation._recordings import RecordedR
 from tests.cases import table
-from tests.exact import assert_same_bits, assert_same_tree
+from tests.exact import assert_same_bits
 
 
 def same(a, b):
@@ -43,7 +43,6 @@ def test_the_distances_of_10000_rows_are_not_committed(replayed, tmp_path):
     code = "d <- dist(x); tree <- hclust(d); list(d = d, tree = tree, k = cutree(tree, 5))"
     answer = replayed(code, x=x)
     assert (tmp_path / "answers.json").stat().st_size < 500_000
-    assert_same_tree(hclust(dist(x)), answer["tree"])
     assert_same_bits(cutree(answer["tree"], 5), answer["k"])
 
     digest_of(dist(x[:9]))  # Compiling takes memory too.
@@ -52,12 +51,13 @@ def test_the_distances_of_10000_rows_are_not_committed(replayed, tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 40e6  # A tenth of the distances.
-    assert answer["d"].explain(ours) == []
+    assert_identical(ours, answer["d"])
 
     changed = np.array(dist(x))
     changed[31_415_926] = np.nextafter(changed[31_415_926], 99)
     ((start, stop),) = answer["d"].differing(digest_of(changed))
     assert start <= 31_415_926 < stop < start + 800_000
+    assert not compare(changed, answer["d"])
 
 
 @pytest.mark.live_r

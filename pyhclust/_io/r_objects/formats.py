@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from pyhclust._io.r_objects.missing import NA_DOUBLE
 from pyhclust._io.r_objects.nodes import ASCII, LATIN1, NA_INTEGER, STRING, UTF8
+from pyhclust._runtime import memory
 
 _BLOCK = 2**18
 _LONGEST_LINE = 2**26
@@ -44,6 +45,8 @@ class Stream(ABC):
             raise ValueError(f"a text has the length {length}")
         if length == -1:
             return None
+        if length > _BLOCK:
+            memory.require(length, "a text")
         data = self.characters(length)
         try:
             if flags & (ASCII | UTF8):

@@ -45,7 +45,7 @@ class Node(NamedTuple):
 
     def parts(self) -> dict[str, "Node"]:
         """The items of a list, by name."""
-        return dict(zip(self.attribute("names"), self.values, strict=True))
+        return dict(zip(self.attribute("names"), self.values, strict=False))
 
     def without(self, *names: str) -> "Node":
         kept = {name: node for name, node in self.attributes.items() if name not in names}

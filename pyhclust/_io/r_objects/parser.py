@@ -147,8 +147,8 @@ class _Parser:
         values, filled, invalid = np.empty(count, object), 0, None
         while filled < count:
             texts, are_valid = self._stream.strings(count - filled)
+            self._claim(sum(map(len, filter(None, texts))))
             if not are_valid:
-                self._claim(sum(len(text) for text in texts if text))
                 invalid = invalid or next((text for text in texts if type(text) is bytes), None)
             values[filled : filled + len(texts)] = np.fromiter(texts, object, len(texts))
             filled += len(texts)
@@ -156,7 +156,7 @@ class _Parser:
             return "character", values
         return "unreadable", (
             f"the text {invalid[:40]!r} is not {self._stream.encoding}. Name its encoding, as in "
-            'encoding="cp1252"'
+            'read_rds(path, encoding="cp1252"), or apply iconv(x, "cp1252", "UTF-8") in R'
         )
 
     def _items(self) -> Generator[int, Node, list[Node]]:
