@@ -188,6 +188,17 @@ def test_loops_branches_and_functions():
 
 
 @live
+@pytest.mark.parametrize(("wrong", "is_found"), [(None, False), (2, True), (10, True), (30, True)])
+def test_the_rounds_of_a_loop(wrong, is_found):
+    report = compared(
+        "for (i in 1:30) {\n  x <- i\n  x <- x * 2\n}",
+        f"for i in range(1, 31):\n    x = 2 * i + 0.5 * (i == {wrong})",
+    )
+    assert bool(report) != is_found
+    assert wrong != 2 or "value 2 of the 11" in str(report)
+
+
+@live
 @pytest.mark.parametrize("function", ["main", "run"])
 def test_the_variables_of_a_main_function(function):
     report = compared(

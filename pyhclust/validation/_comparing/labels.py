@@ -45,14 +45,26 @@ def same_labels(a: Labels, b: Labels, noun: str, rules: Rules) -> str | None:
         if not rules.is_port and _are_numbers(a) and _are_numbers(b) and a.isin(b).all():
             return "" if a.equals(b) else None
         return _only_one_has(a, b, noun, rules.names)
-    return next((each.note for each in _spellings(a, b, noun, rules) if each.a == each.b), None)
+    spellings = _spellings(a, b, noun, rules)
+    plain = next(spellings)
+    if plain.a == plain.b:
+        return ""
+    if set(plain.a) == set(plain.b) and a.is_unique:  # In another order, which no spelling mends.
+        return None
+    return next((each.note for each in spellings if each.a == each.b), None)
 
 
 def in_one_spelling(
     a: "pd.Index[Any]", b: "pd.Index[Any]", rules: Rules
 ) -> tuple["pd.Index[Any]", "pd.Index[Any]"]:
     """Labels that differ, as text, spelled so that they have the most in common."""
-    best = max(_spellings(a, b, "", rules), key=lambda each: len({*each.a} & {*each.b}))
+    best, most = None, -1
+    for spelling in _spellings(a, b, "", rules):
+        if (shared := len({*spelling.a} & {*spelling.b})) > most:
+            best, most = spelling, shared
+        if shared == min(len(a), len(b)):
+            break
+    assert best is not None
     return pd.Index(best.a, dtype=object), pd.Index(best.b, dtype=object)
 
 

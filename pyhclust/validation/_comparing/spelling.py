@@ -16,6 +16,7 @@ _RESERVED = {
     *("TRUE", "FALSE", "NULL", "Inf", "NaN"),
     *("NA", "NA_integer_", "NA_real_", "NA_character_", "NA_complex_"),
 }
+_VALID = re.compile(r"[A-Za-z][\w.]*", re.ASCII)
 _GOOD_START = re.compile(r"[^\W\d_]|\.(?!\d)")
 _UNNAMED_BY_PANDAS = re.compile(r"Unnamed: \d+")
 
@@ -56,6 +57,8 @@ def syntactic(text: str | None) -> str:
     """R's `make.names` for one name."""
     if text is None:
         return "NA."
+    if _VALID.fullmatch(text) and text not in _RESERVED:
+        return text
     if _UNNAMED_BY_PANDAS.fullmatch(text):
         return "X"
     start = "" if _GOOD_START.match(text) else "X"
@@ -66,6 +69,8 @@ def syntactic(text: str | None) -> str:
 def made_names(texts: Texts) -> Texts:
     """R's `make.names(unique = TRUE)`, where a name that was valid keeps its spelling."""
     names = [syntactic(text) for text in texts]
+    if len(set(names)) == len(names):
+        return list(names)
     turn = sorted(range(len(names)), key=lambda at: names[at] != texts[at])
     unique = dict(zip(turn, made_unique([names[at] for at in turn]), strict=True))
     return [unique[at] for at in range(len(names))]

@@ -88,7 +88,7 @@ class _Walk:
         if isinstance(a, Digest) or isinstance(b, Digest):
             report = compare_with_digest(a, b, rules)
             return self._other_types(a, b) if report is None else report
-        if type(a) is type(b) and type(a) in (str, int, bool) and a == b:
+        if type(a) is type(b) and type(a) in (str, int, bool, float) and a == b != 0:
             return IDENTICAL
         if trees := as_trees(a, b):
             return compare_trees(*trees, None, rules)

@@ -10,7 +10,7 @@ from typing import Any
 
 from pyhclust.validation._outcome import Code
 from pyhclust.validation._recordings import RecordedR
-from pyhclust.validation._scripts.run import Assignment, Run, Stop
+from pyhclust.validation._scripts.run import ROUNDS, Assignment, Run, Stop
 from pyhclust.validation._session import RSession
 
 # Of the answer of trace.R, which recordings hold. A later one must go on reading this.
@@ -36,7 +36,7 @@ def run_r(
     try:
         answer = r.answer(
             tracer,
-            {".request": request},
+            {".request": request | {"rounds": ROUNDS}},
             asked_as=(script.text, {"arguments": request["arguments"]}),
             whole=lambda place: is_whole(place.removeprefix("$values$").partition("[[")[0]),
         )
@@ -45,7 +45,7 @@ def run_r(
         start_afresh()
     if isinstance(r, RecordedR):
         _check_recording(answer, r)
-    return Run(path, script.text, _assignments(answer), _stop(answer["error"]))
+    return Run(path, "\n".join(script.lines()), _assignments(answer), _stop(answer["error"]))
 
 
 def _check_recording(answer: dict[str, Any], r: RecordedR) -> None:

@@ -93,9 +93,4 @@ def _first_difference(first: Parting, r: Run, python: Run) -> list[str]:
     ]
     if first.report.kind == "type":
         lines.append("If the two are not meant to be the same, rename one, or ignore the name.")
-    if first.agreed is not None:
-        lines.append(
-            f"It was still the same after line {first.agreed[0].line} in R and line "
-            f"{first.agreed[1].line} in Python."
-        )
-    return lines
+    return [*lines, first.note] if first.note else lines

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+# How many of a loop's first rounds are compared, besides its last. Recordings depend on it.
+ROUNDS = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Assignment:

@@ -21,13 +21,13 @@ NAMES = ("R", "Python")
 class Parting:
     """The two values that stand for a variable: the first that differ, or else the last.
 
-    `agreed` are the last that were the same, if it is not known which step after them differs.
+    `note` helps to find the place, where the lines of these values are not enough.
     """
 
     r: Assignment
     python: Assignment
     report: Comparison
-    agreed: Pair | None = None
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,12 @@ class Variable:
             note = f"Only the last value of {self.r[0].name} is compared."
             return replace(last, report=last.report._noting(note))
         partings = [self._parting(*pair, is_cut_short) for pair in zip(r, python, strict=False)]
-        return min(reversed(partings), key=_rank)
+        parting = min(reversed(partings), key=_rank)
+        if not parting.report and parting is not partings[-1]:
+            number = partings.index(parting) + 1
+            note = f"That is value {number} of the {len(partings)} that {parting.r.name} is given."
+            return replace(parting, note=note)
+        return parting
 
     def last_before(self, r: Assignment, python: Assignment) -> Pair | None:
         """The values that this variable had when these were assigned."""
@@ -87,7 +92,10 @@ class Variable:
             return Parting(r[i], python[j], self.compare(r[i], python[j]))
         if left[0] == left[1] or is_cut_short:
             return Parting(r[i + 1], python[j + 1], self.compare(r[i + 1], python[j + 1]))
-        return replace(last, agreed=None if i < 0 else (r[i], python[j]))
+        if i < 0:
+            return last
+        lines = f"line {r[i].line} in R and line {python[j].line} in Python"
+        return replace(last, note=f"It was still the same after {lines}.")
 
 
 def _rank(parting: Parting) -> tuple[int, int]:

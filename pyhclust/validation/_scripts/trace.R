@@ -2,7 +2,8 @@
 # the files that it read, and the error that ended it. All of this sees base alone.
 #
 # A call to `reach` is put before each statement, which leaves the statement's value as it is.
-# Outside loops, that call first notes what the statements before it have changed.
+# Outside loops, that call first notes what the statements before it have changed. In a loop's
+# first rounds, it notes a value that is about to be replaced.
 #
 # Not local() or eval(), under which sys.nframe() would tell a script that it is being sourced.
 as.function(envir = baseenv(), alist({
@@ -12,6 +13,7 @@ as.function(envir = baseenv(), alist({
     ## Statements
 
     statements <- list()
+    rounds <- numeric()  # How often each has run, as far as that is counted.
     WRAPPERS <- c(
         "invisible", "suppressMessages", "suppressPackageStartupMessages", "suppressWarnings",
         "system.time", "try", "tryCatch", "withCallingHandlers"
@@ -51,6 +53,7 @@ as.function(envir = baseenv(), alist({
     traced <- function(code, line, in_loop = FALSE) {
         number <- length(statements) + 1L
         statements[[number]] <<- c(described(code), line = line, in_loop = in_loop)
+        rounds[[number]] <<- 0
         parts <- integer()
         if (is_call_to(code, c("{", "if"))) {
             parts <- seq_along(code)[-seq_len(1 + is_call_to(code, "if"))]
@@ -67,12 +70,20 @@ as.function(envir = baseenv(), alist({
             inner_line <- if (is.list(places)) places[[part]][[1]] else line
             code[[part]] <- traced(code[[part]], inner_line, in_loop)
         }
-        call("{", as.call(list(reach, number)), code)
+        # A call in every round would slow a tight loop a hundredfold.
+        key <- as.character(number)
+        is_followed[[key]] <- TRUE
+        hook <- bquote(
+            if (.(is_followed)[[.(key)]]) .(reach)(.(number))
+            else `[[<-`(.(position), "current", .(number))
+        )
+        call("{", hook, code)
     }
 
     ## Variables
 
-    current <- 0L
+    position <- list2env(list(current = 0L))
+    is_followed <- new.env()  # By number. A statement in a loop is, for its first rounds.
     clock <- 0
     last_run <- numeric()  # When each statement last began, since the variables were last noted.
     main_frame <- NULL
@@ -82,9 +93,18 @@ as.function(envir = baseenv(), alist({
     notes <- list()
 
     reach <- function(number) {
-        if (!statements[[number]]$in_loop) note_changes()
+        statement <- statements[[number]]
+        if (!statement$in_loop) {
+            note_changes()
+        } else if (rounds[[number]] > request$rounds) {
+            is_followed[[as.character(number)]] <- FALSE
+        } else {
+            is_replacing <- rounds[[number]] > 0 && statement$fresh && !statement$counter
+            if (is_replacing) note_changes(only = statement$target)
+            rounds[[number]] <<- rounds[[number]] + 1
+        }
         if (!identical(parent.frame(), globalenv())) main_frame <<- parent.frame()
-        current <<- number
+        position$current <- number
         clock <<- clock + 1
         last_run[number] <<- clock
     }
@@ -94,9 +114,12 @@ as.function(envir = baseenv(), alist({
         !(is.function(value) || is_picture || inherits(value, "connection"))
     }
 
-    note_changes <- function() {
+    note_changes <- function(only = NULL) {
         run <- statements[order(last_run, na.last = NA)]
-        last_run <<- numeric()
+        if (is.null(only)) {
+            for (number in which(!is.na(last_run))) is_followed[[as.character(number)]] <- TRUE
+            last_run <<- numeric()
+        }
         if (!length(run)) return()
         targets <- vapply(run, `[[`, "", "target")
         assigned <<- union(assigned, targets)
@@ -105,7 +128,8 @@ as.function(envir = baseenv(), alist({
             locals <- mget(intersect(ls(main_frame), assigned), main_frame)
             now[names(locals)] <- locals
         }
-        is_new <- function(name) !(name %in% names(latest) && identical(now[[name]], latest[[name]]))
+        if (!is.null(only)) now <- now[intersect(only, names(now))]
+        is_new <- function(name) !identical(now[name], latest[name])
         changed <- Filter(function(name) is_new(name) && is_data(now[[name]]), names(now))
         latest[changed] <<- now[changed]
         makers <- lapply(changed, function(name) {
@@ -120,7 +144,7 @@ as.function(envir = baseenv(), alist({
             notes[[length(notes) + 1]] <<- list(
                 name = name,
                 line = last$line,
-                fresh = is_target && all(vapply(run[makers[[at]]], `[[`, NA, "fresh")),
+                fresh = is_target && any(vapply(run[makers[[at]]], `[[`, NA, "fresh")),
                 counter = is_target && last$counter,
                 positions = is_target && last$positions
             )
@@ -165,7 +189,8 @@ as.function(envir = baseenv(), alist({
         system <- system[!startsWith(paste0(home, "/"), system)]
         is_system <- vapply(paths, function(path) any(startsWith(path, system)), NA)
         paths <- sort(paths[is_output %in% FALSE & !is_system], method = "radix")
-        list(path = vapply(paths, relative, "", USE.NAMES = FALSE), md5 = unname(tools::md5sum(paths)))
+        shown <- vapply(paths, relative, "", USE.NAMES = FALSE)
+        list(path = shown, md5 = unname(tools::md5sum(paths)))
     }
 
     relative <- function(path) {
@@ -190,7 +215,8 @@ as.function(envir = baseenv(), alist({
     )
     list2env(stand_ins, as.environment("Autoloads"))
     windows <- list(X11 = no_window, x11 = no_window, quartz = no_window, windows = no_window)
-    attach(c(windows, View = function(...) invisible()), name = "no windows", warn.conflicts = FALSE)
+    windows$View <- function(...) invisible()
+    attach(windows, name = "no windows", warn.conflicts = FALSE)
 
     run_script <- function() {
         source <- srcfilecopy(request$path, request$lines)
@@ -207,7 +233,7 @@ as.function(envir = baseenv(), alist({
     tryCatch(
         withRestarts(run_script(), end_of_code = function() NULL),
         error = function(condition) {
-            line <- if (current) statements[[current]]$line
+            line <- if (position$current) statements[[position$current]]$line
             error <<- list(message = conditionMessage(condition), line = line)
         }
     )

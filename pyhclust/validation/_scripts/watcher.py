@@ -13,25 +13,31 @@ import pandas as pd
 from pyhclust.validation._comparing.records import is_picture
 from pyhclust.validation._comparing.walk import compare_values
 from pyhclust.validation._report import Rules
-from pyhclust.validation._scripts.run import Assignment
+from pyhclust.validation._scripts.run import ROUNDS, Assignment
 from pyhclust.validation._scripts.statements import Statement
 
 _MUTABLE = (np.ndarray, pd.Series, pd.DataFrame, pd.Categorical, set)
 
 
 class Watcher:
-    """`reach` is called before each statement. A loop counts as one, for what it has changed."""
+    """`reach` is called before each statement."""
 
     def __init__(self, statements: list[Statement], namespace: dict[str, Any]) -> None:
         self.assignments: list[Assignment] = []
         self._statements, self._namespace = statements, namespace
+        self._rounds = [0] * len(statements)
         self._main_frame: FrameType | None = None
         self._run: dict[int, None] = {}  # Since changes were last noted, with the latest last.
         self._latest: dict[str, tuple[Any, int]] = {}  # Each variable's object, and its turn.
 
     def reach(self, number: int) -> None:
-        if not self._statements[number].in_loop:
+        statement = self._statements[number]
+        if not statement.in_loop:
             self._note_changes()
+        elif statement.fresh and not statement.is_loop and self._rounds[number] <= ROUNDS:
+            if self._rounds[number]:  # What the last round left is about to be replaced.
+                self._note_changes(only=statement.fresh)
+            self._rounds[number] += 1
         if (frame := sys._getframe(1)).f_code.co_name != "<module>":
             self._main_frame = frame
         self._run.pop(number, None)
@@ -50,10 +56,13 @@ class Watcher:
         variables = self._namespace | ({} if frame is None else dict(frame.f_locals))
         return {name: x for name, x in variables.items() if name[0] != "_" and _is_data(x)}
 
-    def _note_changes(self) -> None:
+    def _note_changes(self, only: frozenset[str] | None = None) -> None:
         run = [self._statements[number] for number in self._run]
-        self._run.clear()
         variables = self._variables() if run else {}
+        if only is None:
+            self._run.clear()
+        else:
+            variables = {name: value for name, value in variables.items() if name in only}
         touched = {id(variables[name]) for each in run for name in each.names & variables.keys()}
         changed = [
             (_makers(name, run), name)
@@ -69,7 +78,7 @@ class Watcher:
                     _snapshot(variables[name]),
                     last.line,
                     turn,
-                    is_fresh=all(name in run[at].fresh for at in makers),
+                    is_fresh=any(name in run[at].fresh for at in makers),
                     is_counter=last.is_loop and name in last.targets,
                     uses=last.names,
                 )
