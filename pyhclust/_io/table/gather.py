@@ -90,9 +90,10 @@ def _joined(
         return pd.DataFrame(_as_integers(values) if is_integer.any() else values, copy=False)
     memory.require(2 * values.nbytes, "sorting the columns by type")
     if len(order) <= _FEW_COLUMNS:
-        typed = zip(numeric.tolist(), values.T, is_integer, strict=True)
-        columns = texts | {at: x.astype(np.int64) if whole else x for at, x, whole in typed}
-        return pd.DataFrame(dict(enumerate(columns[at] for at in order)), range(len(values)))
+        dtypes = (np.int64 if whole else np.float64 for whole in is_integer)
+        typed = dict(zip(numeric.tolist(), zip(values.T, dtypes, strict=True), strict=True))
+        columns = (texts[at] if at in texts else np.array(*typed[at]) for at in order)
+        return pd.DataFrame(dict(enumerate(columns)), range(len(values)), copy=False)
     doubles = pd.DataFrame(values[:, ~is_integer], columns=numeric[~is_integer], copy=False)
     integers = _as_integers(values.compress(is_integer, axis=1))
     parts = [doubles, pd.DataFrame(integers, columns=numeric[is_integer], copy=False)]

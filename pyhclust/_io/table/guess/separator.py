@@ -15,7 +15,7 @@ def guess_separator(lines: list[str], reading: Reading) -> str:
     data = slice(len(lines) // 2, None)  # The first lines may be a title.
 
     def agreement(sep: str) -> int:
-        counts = [line.count(sep) for line in lines if sep in lines[data.start] or sep in lines[-1]]
+        counts = [line.count(sep) for line in lines] if sep in lines[data.start] + lines[-1] else []
         return counts.count(usual) if (usual := mode(counts[data] or [0])) else 0
 
     def digits(sep: str) -> int:
