@@ -60,11 +60,11 @@ def rect_hclust(
 
 def _cluster_count(tree: Hclust, k: float | None, h: float | None) -> int:
     if (k is None) == (h is None):
-        raise ValueError("give exactly one of k, the number of clusters, and h, the height")
+        raise ValueError("cut by k, the number of clusters, or at the height h, but not by both")
     if k is not None:
         k = one_number(k, "k")
         if not 2 <= k <= tree.n - 1:
-            raise ValueError(f"k must be between 2 and {tree.n - 1}, not {k:.15g}")
+            raise ValueError(f"this tree has room for 2 to {tree.n - 1} boxes, but k is {k:.15g}")
         return int(k)
     below = np.flatnonzero(tree.height[::-1] < one_number(h, "h"))
     if below.size == 0:
@@ -89,7 +89,7 @@ def _picked(edges: Ints, which: Any, x: Any) -> Ints:
     """The boxes to draw, counted from 0."""
     count, n = len(edges) - 1, edges[-1]
     if which is not None and x is not None:
-        raise ValueError("give at most one of which and x")
+        raise ValueError("which and x both pick boxes, so give only one of them")
     if x is not None:
         positions = as_vector(x, "x")
         if not ((positions > 0) & (positions <= n)).all():
@@ -97,5 +97,5 @@ def _picked(edges: Ints, which: Any, x: Any) -> Ints:
         return np.searchsorted(edges, positions) - 1
     numbers = np.arange(1, count + 1) if which is None else as_vector(which, "which")
     if not ((numbers >= 1) & (numbers <= count)).all():
-        raise ValueError(f"which must be between 1 and {count}")
+        raise ValueError(f"which counts the boxes from the left, and there are only 1 to {count}")
     return numbers.astype(np.int64) - 1
