@@ -6,11 +6,14 @@ from pyhclust._runtime.arrays import Ints
 from pyhclust._runtime.jit import kernel
 
 
-def encode(slots: Ints) -> tuple[Ints, Ints]:
-    """R's `merge` and `order`, given the kept and the absorbed slot of each step, from 0."""
+def encode(slots: Ints, *, by_slot: bool = False) -> tuple[Ints, Ints]:
+    """R's `merge` and `order`, given the kept and the absorbed slot of each step, from 0.
+
+    `hclust` puts observations and older clusters on the left, and `agnes` goes `by_slot`.
+    """
     n = len(slots) + 1
     merge = np.empty_like(slots)
-    _name_clusters(slots, np.arange(-1, -n - 1, -1), merge)
+    _name_clusters(slots, np.arange(-1, -n - 1, -1), merge, by_slot)
     return merge, leaf_order(merge)
 
 
@@ -22,11 +25,11 @@ def leaf_order(merge: Ints) -> Ints:
 
 
 @kernel
-def _name_clusters(slots: Ints, names: Ints, merge: Ints) -> None:
+def _name_clusters(slots: Ints, names: Ints, merge: Ints, by_slot: bool) -> None:
     for step in range(len(slots)):
         left, right = names[slots[step, 0]], names[slots[step, 1]]
         # The kept slot is the lower, so two observations are in order already.
-        if left > 0 and right < left:
+        if left > 0 and right < left and not by_slot:
             left, right = right, left
         merge[step, 0] = left
         merge[step, 1] = right

@@ -1,14 +1,15 @@
 """R's merge loop on a square matrix: the quickest to compile and to run for a small table."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from pyhclust._arithmetic.target import Fusion
 from pyhclust._distance.source import Block, Reader, Source, measure_block
 from pyhclust._linkage.methods import Linkage, Merge
-from pyhclust._linkage.tie_rule import GONE, must_scan, scan
-from pyhclust._linkage.updating import Lines, for_lines, merge_lines
+from pyhclust._linkage.tie_rule import FIRST, GONE, TieRule, must_scan, scan
+from pyhclust._linkage.updating import Lines, Update, for_lines, merge_lines
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded, row_stride
 from pyhclust._runtime.jit import tight_kernel
@@ -18,10 +19,16 @@ from pyhclust._runtime.lanes import (
     first_lane,
     lane_numbers,
     load,
+    store,
     store_strided,
     where,
 )
 from pyhclust._runtime.routine import pointer
+
+
+class _Method(NamedTuple):
+    update: Update
+    rule: TieRule
 
 
 def merge_stepwise(
@@ -31,8 +38,8 @@ def merge_stepwise(
     matrix, state = aligned(padded(n), row_stride(n)), aligned(4, padded(n), fill=1)
     state[0, :n] = members
     slots, heights = np.empty((n - 1, 2), np.int64), np.full(n - 1, math.inf)
-    routine = for_lines(linkage.formula, fusion)
-    _merge(source.blocks(), packed(source.points), routine, matrix, state, slots, heights)
+    method = _Method(for_lines(linkage, fusion), linkage.tie_rule)
+    _merge(source.blocks(), packed(source.points), method, matrix, state, slots, heights)
     return slots, heights
 
 
@@ -40,38 +47,49 @@ def merge_stepwise(
 def _merge(
     reader: Reader,
     columns: Floats,
-    routine: int,
+    method: _Method,
     matrix: Floats,
     state: Floats,
     slots: Ints,
     heights: Floats,
 ) -> None:
-    n, stride = len(reader.points), matrix.shape[1]
+    n, stride, (update, rule) = len(reader.points), matrix.shape[1], method
     size, rank, nearest, gap = state[0], state[1], state[2], state[3]
     measure_block(reader, columns, Block(0, n, 0, n), pointer(matrix, 0), stride)
     for slot in range(len(rank)):
         rank[slot] = -slot if slot < n else GONE
     for slot in range(n):
-        gap[slot], nearest[slot] = scan(pointer(matrix, slot * stride), rank, rank[slot], slot, n)
+        row = pointer(matrix, slot * stride)
+        gap[slot], nearest[slot] = scan(row, rank, rank[slot], slot, n, rule)
 
     for step in range(n - 1):
-        d, i = scan(pointer(gap, 0), rank, GONE, 0, n)
-        if d == math.inf:
-            return
+        while True:
+            d, i = scan(pointer(gap, 0), rank, GONE, 0, n, rule)
+            if d == math.inf:
+                return
+            if rule == FIRST:
+                break
+            # With nothing to remember, a gap is only a lower bound, and is checked when it wins.
+            gap[i], nearest[i] = scan(pointer(matrix, i * stride), rank, rank[i], i, n, rule)
+            if gap[i] == d:
+                break
         j = int(nearest[i])
         d = matrix[i, j]  # The same number, with the right sign if it is zero.
         slots[step, 0], slots[step, 1], heights[step] = i, j, d
         rank[j] = GONE
         x, y = pointer(matrix, i * stride), pointer(matrix, j * stride)
-        merge_lines(routine, Lines(x, y, x, pointer(size, 0), n, 1), Merge(d, size[i], size[j]))
+        merge_lines(update, Lines(x, y, x, pointer(size, 0), n, 1), Merge(d, size[i], size[j]))
         for at in range(0, n, WIDTH):
             store_strided(matrix, at * stride + i, stride, load(x, at))
         size[i] += size[j]
         for at in range(0, j, WIDTH):
             to_later = where(lane_numbers() < i - at, load(matrix, i * stride + at), math.inf)
             due = must_scan(load(nearest, at), load(gap, at), i, j, to_later)
+            if rule != FIRST:
+                store(gap, at, min(load(gap, at), to_later))
+                due = lane_numbers() == i - at
             waiting = bits(due & (load(rank, at) < GONE))
             while waiting:
                 k = at + first_lane(waiting)
-                gap[k], nearest[k] = scan(pointer(matrix, k * stride), rank, rank[k], k, n)
+                gap[k], nearest[k] = scan(pointer(matrix, k * stride), rank, rank[k], k, n, rule)
                 waiting &= waiting - 1

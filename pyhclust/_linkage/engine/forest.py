@@ -7,7 +7,8 @@ import numpy as np
 from pyhclust._arithmetic.target import Fusion
 from pyhclust._distance.source import Reader, Source, measure_pair
 from pyhclust._linkage.methods import Linkage, Merge
-from pyhclust._linkage.updating import for_lines, for_numbers, merged_distance
+from pyhclust._linkage.tie_rule import TieRule
+from pyhclust._linkage.updating import Update, for_lines, for_numbers, merged_distance
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, inline
 from pyhclust._runtime.threads import DONE, STOP
@@ -16,15 +17,16 @@ from pyhclust._runtime.threads import DONE, STOP
 class Formula(NamedTuple):
     """A `Linkage` as kernels take it."""
 
-    for_numbers: int
-    for_lines: int
-    is_maximum: bool
+    for_numbers: Update
+    for_lines: Update
+    tie_rule: TieRule
+    ties_have_history: bool
     is_reducible: bool
 
     @classmethod
     def of(cls, linkage: Linkage, fusion: Fusion) -> Self:
-        routines = for_numbers(linkage.formula, fusion), for_lines(linkage.formula, fusion)
-        return cls(*routines, linkage.is_maximum, linkage.is_reducible)
+        updates = for_numbers(linkage, fusion), for_lines(linkage, fusion)
+        return cls(*updates, linkage.tie_rule, linkage.ties_have_history, linkage.is_reducible)
 
 
 class Forest(NamedTuple):

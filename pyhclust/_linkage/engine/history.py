@@ -46,7 +46,7 @@ def may_be_contested(forest: Forest, node: int, first: int) -> bool:
 
     In complete linkage it never is: the lower child of `first` was at least as near.
     """
-    return first > max(node, forest.n - 1) and not forest.formula.is_maximum
+    return first > max(node, forest.n - 1) and forest.formula.ties_have_history
 
 
 @helper

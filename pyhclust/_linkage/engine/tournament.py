@@ -1,4 +1,4 @@
-"""The next pair to merge: least distance first, then lowest slots.
+"""The next pair to merge: least distance first, then the slots that the tie rule prefers.
 
 Each place enters one pair that it answers for. An entry may be out of date, but never too high,
 so it need only be checked when it wins.
@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from pyhclust._linkage.tie_rule import TieRule
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import inline
 from pyhclust._runtime.lanes import WIDTH, load, smallest, where
@@ -22,18 +23,19 @@ class Tournament(NamedTuple):
     distance: Floats
     pair: Floats
     first_leaf: int
+    rule: TieRule
 
     @classmethod
-    def for_places(cls, count: int) -> Self:
+    def for_places(cls, count: int, rule: TieRule) -> Self:
         first_leaf = count // (WIDTH - 1) + 1
         size = first_leaf * WIDTH + 1
-        return cls(np.full(size, math.inf), np.zeros(size), first_leaf)
+        return cls(np.full(size, math.inf), np.zeros(size), first_leaf, rule)
 
 
 @inline
 def enter(tournament: Tournament, owner: int, other: int, distance: float) -> None:
-    pair = float((min(owner, other) << _BITS | max(owner, other)) << 1 | (owner > other))
-    at = tournament.first_leaf + owner
+    code = (min(owner, other) << _BITS | max(owner, other)) << 1 | (owner > other)
+    pair, at = float(code * tournament.rule), tournament.first_leaf + owner
     while tournament.distance[at] != distance or tournament.pair[at] != pair:
         tournament.distance[at], tournament.pair[at] = distance, pair
         if at == 0:
@@ -53,6 +55,6 @@ def withdraw(tournament: Tournament, owner: int) -> None:
 @inline
 def winner(tournament: Tournament) -> tuple[float, int, int]:
     """The distance, the place that entered it and the other place."""
-    code = int(tournament.pair[0])
+    code = int(tournament.pair[0]) * tournament.rule
     low, high = code >> (_BITS + 1), code >> 1 & (2**_BITS - 1)
     return (tournament.distance[0], high, low) if code & 1 else (tournament.distance[0], low, high)

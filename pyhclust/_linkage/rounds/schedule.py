@@ -31,6 +31,7 @@ _EDGES_PER_CLUSTER, _EDGES_PER_PAIR = 5, 1 / 300
 _LAST_RESORT_ROUND = 0.99
 # A hub makes the first merges costly, and a chain makes them all so. See `merge_sparsely`.
 _PATIENCE, _INVERTING_PATIENCE = 400, 64
+_LEAST_TO_SQUARE = 2.0**-400
 
 
 class Rounds:
@@ -112,6 +113,10 @@ class Rounds:
         wanted = min(wanted * self._edge_factor, max(self._left, self._budget / 4 / BYTES_PER_EDGE))
         if found := self._near_pairs(math.ceil(wanted)):
             edges, limit = found
+            if self._linkage.squares_inside and (
+                limit < _LEAST_TO_SQUARE or edges.distance.min(initial=0) < 0
+            ):
+                return
             merge_sparsely(self._forest, self._history, self._ground, edges, limit, patience)
 
     def _near_pairs(self, wanted: int) -> tuple[Edges, float] | None:

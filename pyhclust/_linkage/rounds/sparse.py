@@ -75,7 +75,7 @@ def merge_sparsely(
     )
     best, shared = np.full((2, n), -1)
     clusters = _Clusters(nodes, forest.size[nodes], np.zeros(n), best, shared, forest.places(nodes))
-    state = _Round(limit, graph, clusters, Tournament.for_places(n))
+    state = _Round(limit, graph, clusters, Tournament.for_places(n, forest.formula.tie_rule))
 
     def work() -> None:
         _list_edges(graph, edges.ends)
@@ -153,7 +153,7 @@ def _enter_nearest(tournament: Tournament, graph: _Graph, clusters: _Clusters, o
         distance = graph.distance[edge]
         if distance <= gap and distance < math.inf:
             other = graph.ends[edge] ^ owner
-            if distance < gap or other < nearest:
+            if distance < gap or (other - nearest) * tournament.rule < 0:
                 gap, nearest, best = distance, other, edge
     clusters.best_edge[owner] = best
     enter(tournament, owner, nearest, gap)

@@ -19,7 +19,7 @@ from pyhclust._distance.tabulate import new_vector
 from pyhclust._linkage.engine.forest import Forest, Ground, next_node
 from pyhclust._linkage.methods import Merge
 from pyhclust._linkage.rounds.edges import Edges, collect, list_near
-from pyhclust._linkage.updating import Lines, merge_lines
+from pyhclust._linkage.updating import Lines, Update, merge_lines
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded, row_stride
@@ -54,7 +54,7 @@ class _Members(NamedTuple):
 class _Sweep(NamedTuple):
     """If `out` has room, every distance goes there. Otherwise those below `limit` become edges."""
 
-    routine: int
+    update: Update
     reader: Reader
     columns: Floats
     groups: _Groups
@@ -92,8 +92,8 @@ def _sweeper(
     group_parts, member_parts = _arrange(forest, ground, nodes, most)
     groups, members = _Groups(*group_parts), _Members(*member_parts)
     arranged = replace(source, points=source.points.take(members.point, axis=0))
-    routine, columns = forest.formula.for_lines, packed(arranged.points)
-    sweep = _Sweep(routine, arranged.blocks(), columns, groups, members, limit, out)
+    update, columns = forest.formula.for_lines, packed(arranged.points)
+    sweep = _Sweep(update, arranged.blocks(), columns, groups, members, limit, out)
     second, largest = np.sort(np.append(groups.points, [_GROUP, _GROUP]))[-2:].tolist()
     cells = row_stride(largest) * row_stride(second)
     job = f"comparing clusters of {largest:,} and {second:,} observations"
@@ -161,7 +161,7 @@ def _places(forest: Forest, ground: Ground, node: int) -> tuple[int, int]:
 @tight_kernel
 def _sweep(sweep: _Sweep, start: int, stop: int, tile: Floats, sizes: Floats, edges: Edges) -> int:
     """Returns the number of edges, which may be more than there was room for."""
-    routine, reader, columns, groups, members, limit, out = sweep
+    update, reader, columns, groups, members, limit, out = sweep
     found, clusters = 0, groups.first_cluster[len(groups.points)]
     for upper in range(start, stop):
         top, height = groups.start[upper], groups.points[upper]
@@ -174,7 +174,7 @@ def _sweep(sweep: _Sweep, start: int, stop: int, tile: Floats, sizes: Floats, ed
             stride = row_stride(width)
             block = Block(top, top + height, left, left + width)
             measure_block(reader, columns, block, pointer(tile, 0), stride)
-            _replay(routine, members, block, tile, stride, sizes)
+            _replay(update, members, block, tile, stride, sizes)
 
             survivors = groups.first_cluster[lower + 1] - first_column
             for row in range(rows):
@@ -192,7 +192,7 @@ def _sweep(sweep: _Sweep, start: int, stop: int, tile: Floats, sizes: Floats, ed
 
 @inline
 def _replay(
-    routine: int, members: _Members, block: Block, tile: Floats, stride: int, sizes: Floats
+    update: Update, members: _Members, block: Block, tile: Floats, stride: int, sizes: Floats
 ) -> None:
     top, left = block.top, block.left
     rows, columns = block.bottom - top, block.right - left
@@ -212,10 +212,10 @@ def _replay(
         if is_row:
             rows -= 1
             x, y = pointer(tile, kept * stride), pointer(tile, rows * stride)
-            merge_lines(routine, Lines(x, y, x, column_size, columns, 1), merge)
+            merge_lines(update, Lines(x, y, x, column_size, columns, 1), merge)
             row_size[kept] = merge.a + merge.b
         else:
             columns -= 1
             x, y = pointer(tile, kept), pointer(tile, columns)
-            merge_lines(routine, Lines(x, y, x, row_size, rows, stride), merge)
+            merge_lines(update, Lines(x, y, x, row_size, rows, stride), merge)
             column_size[kept] = merge.a + merge.b

@@ -12,7 +12,7 @@ from pyhclust._linkage.engine.point_pool import follow, is_worth_compacting, sto
 from pyhclust._linkage.engine.tournament import Tournament, enter, winner, withdraw
 from pyhclust._linkage.methods import Merge
 from pyhclust._linkage.rows.storage import Rows, claim, compact_rows, own_row, release, whole_row
-from pyhclust._linkage.tie_rule import GONE, scan
+from pyhclust._linkage.tie_rule import GONE, TieRule, scan
 from pyhclust._linkage.updating import Lines, merge_lines
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, padded, row_stride
@@ -63,16 +63,16 @@ def merge_by_rows(
 ) -> bool:
     """Merge the roots `nodes`, whose distances `source` has. True if `capacity` rows ran out."""
     n, stride, rows = source.n, row_stride(source.n), Rows.of(source, capacity)
-    gap, nearest = np.empty(n), np.empty(n, np.int64)
+    gap, nearest, rule = np.empty(n), np.empty(n, np.int64), forest.formula.tie_rule
 
     def scan_points(start: int, stop: int) -> None:
-        _scan_points(rows, start, stop, aligned(_ROWS_AT_ONCE, stride), gap, nearest)
+        _scan_points(rows, start, stop, aligned(_ROWS_AT_ONCE, stride), gap, nearest, rule)
 
     in_blocks(scan_points, n, n * source.cost / 2, "hclust: nearest neighbours")
     size = aligned(stride, fill=1)
     size[:n] = forest.size[nodes]
     clusters = _Clusters(nodes.copy(), size, forest.places(nodes))
-    choice = _Choice(Tournament.for_places(n), _Stretches.for_places(n), gap, nearest)
+    choice = _Choice(Tournament.for_places(n, rule), _Stretches.for_places(n), gap, nearest)
     return watched(
         lambda: _merge(forest, history, rows, clusters, choice, aligned(2, stride)),
         forest.pulse,
@@ -84,7 +84,7 @@ def merge_by_rows(
 
 @tight_kernel
 def _scan_points(
-    rows: Rows, start: int, stop: int, out: Floats, gap: Floats, nearest: Ints
+    rows: Rows, start: int, stop: int, out: Floats, gap: Floats, nearest: Ints, rule: TieRule
 ) -> None:
     n, stride, columns = len(gap), out.shape[1], rows.columns
     for top in range(start, stop, len(out)):
@@ -92,8 +92,8 @@ def _scan_points(
         block = Block(top, top + count, left, n)
         measure_block(rows.reader, columns.packed, block, pointer(out, left), stride)
         for point in range(top, top + count):
-            row = pointer(out, (point - top) * stride)
-            gap[point], nearest[point] = scan(row, columns.rank, columns.rank[point], point, n)
+            row, rank = pointer(out, (point - top) * stride), columns.rank[point]
+            gap[point], nearest[point] = scan(row, columns.rank, rank, point, n, rule)
 
 
 @tight_kernel
@@ -101,7 +101,7 @@ def _merge(
     forest: Forest, history: History, rows: Rows, known: _Clusters, choice: _Choice, scratch: Floats
 ) -> bool:
     (node, size, place_of_slot), (tournament, stretches, gap, nearest) = known, choice
-    columns, width, left = rows.columns, len(gap), len(gap)
+    columns, width, left, rule = rows.columns, len(gap), len(gap), tournament.rule
     for point in range(width - 1):
         enter(tournament, point, nearest[point], gap[point])
     spare = pointer(scratch, 0), pointer(scratch, scratch.shape[1])
@@ -111,7 +111,7 @@ def _merge(
         if d == math.inf:
             return False
         if rows.rank[other] > rows.rank[owner]:
-            d, column = _scan_again(rows, stretches, owner, width, spare[0])
+            d, column = _scan_again(rows, stretches, owner, width, spare[0], rule)
             enter(tournament, owner, columns.point[column], d)
             continue
 
@@ -137,7 +137,7 @@ def _merge(
         stop_measuring(columns, rows.reader, kept)
         stop_measuring(columns, rows.reader, absorbed)
         withdraw(tournament, j)
-        d, column = scan(merged, columns.rank, rows.rank[i], 0, width)
+        d, column = scan(merged, columns.rank, rows.rank[i], 0, width, rule)
         enter(tournament, i, columns.point[column], d)
 
         left -= 1
@@ -150,7 +150,7 @@ def _merge(
 
 @inline
 def _scan_again(
-    rows: Rows, stretches: _Stretches, owner: int, width: int, spare: Pointer
+    rows: Rows, stretches: _Stretches, owner: int, width: int, spare: Pointer, rule: TieRule
 ) -> tuple[float, int]:
     """`scan` of what `owner` answers for. Cells never change but only go, so old bounds hold."""
     rank, length, count = rows.rank[owner], stretches.length, len(stretches.rank)
@@ -162,15 +162,15 @@ def _scan_again(
             start, stop = max(first, stretch * length), min(width, (stretch + 1) * length)
             is_empty = start >= stop
             bounds[stretch] = (
-                math.inf if is_empty else scan(row, rows.columns.rank, rank, start, stop)[0]
+                math.inf if is_empty else scan(row, rows.columns.rank, rank, start, stop, rule)[0]
             )
     while True:
-        bound, stretch = scan(bounds, stretches.rank, GONE, 0, count)
+        bound, stretch = scan(bounds, stretches.rank, GONE, 0, count, rule)
         if bound == math.inf:
             return bound, 0
         start, stop = max(first, stretch * length), min(width, (stretch + 1) * length)
         row = own_row(rows, owner, start, stop, spare)
-        bounds[stretch], column = scan(row, rows.columns.rank, rank, start, stop)
+        bounds[stretch], column = scan(row, rows.columns.rank, rank, start, stop, rule)
         if bounds[stretch] == bound:
             return bound, column
 

@@ -14,7 +14,7 @@ from pyhclust._linkage.engine.point_pool import (
     is_worth_compacting,
     stop_measuring,
 )
-from pyhclust._linkage.tie_rule import GONE, scan
+from pyhclust._linkage.tie_rule import FIRST, GONE, scan
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, padded
 from pyhclust._runtime.jit import tight_kernel
@@ -71,5 +71,5 @@ def _grow(
             if bits(nearer):
                 store(gap, at, where(nearer, load(row, at), load(gap, at)))
                 store(parent, at, where(nearer, float(newest), load(parent, at)))
-        tree.length[step], column = scan(pointer(gap, 0), columns.rank, GONE, 0, width)
+        tree.length[step], column = scan(pointer(gap, 0), columns.rank, GONE, 0, width, FIRST)
         tree.point[step], tree.parent[step] = columns.point[column], int(parent[column])

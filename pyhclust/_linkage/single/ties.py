@@ -15,7 +15,7 @@ from pyhclust._linkage.engine.history import Replay, may_be_contested, remembere
 from pyhclust._linkage.engine.point_pool import PointPool, compact, is_worth_compacting, put
 from pyhclust._linkage.engine.tournament import Tournament, enter, winner, withdraw
 from pyhclust._linkage.single.spanning import SpanningTree
-from pyhclust._linkage.tie_rule import GONE
+from pyhclust._linkage.tie_rule import FIRST, GONE
 from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.buffers import aligned, padded
 from pyhclust._runtime.jit import helper, inline
@@ -56,7 +56,7 @@ class Workspace(NamedTuple):
         columns, row, tournament = (
             PointPool.of(source),
             aligned(padded(n)),
-            Tournament.for_places(n),
+            Tournament.for_places(n, FIRST),
         )
         return cls(source.blocks(), tree, runs, columns, row, tournament, Replay.for_slots(n))
 
