@@ -1,6 +1,7 @@
 from . import base as base
 from ._distance.convert import as_dist as as_dist
 from ._distance.convert import as_matrix as as_matrix
+from ._distance.daisy.daisy import daisy as daisy
 from ._distance.dist import Dist as Dist
 from ._distance.dist import dist as dist
 from ._io.csv import read_csv as read_csv
@@ -10,6 +11,8 @@ from ._io.rds import write_rds as write_rds
 from ._options import options as options
 from ._partition.kmeans.kmeans import kmeans as kmeans
 from ._partition.kmeans.result import KMeans as KMeans
+from ._partition.pam.pam import pam as pam
+from ._partition.pam.result import Pam as Pam
 from ._partition.silhouette import silhouette as silhouette
 from ._plot.boxes import rect_hclust as rect_hclust
 from ._plot.dendrogram import plot as plot
@@ -26,6 +29,7 @@ from ._tables.scale import scale as scale
 from ._tables.scale import scaling as scaling
 from ._tables.table import table as table
 from ._tree.agglomerate import hclust as hclust
+from ._tree.agnes import agnes as agnes
 from ._tree.cophenetic import cophenetic as cophenetic
 from ._tree.cut import cutree as cutree
 from ._tree.diana import diana as diana

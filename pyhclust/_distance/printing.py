@@ -7,7 +7,7 @@ from pyhclust._distance.tabulate import condensed
 from pyhclust._inputs.labels import Labels
 from pyhclust._runtime.arrays import Floats
 
-_DIGITS, _LINE = 7, 80
+_DIGITS, LINE = 7, 80
 _MOST_OBSERVATIONS = 316  # R stops printing at 99,999 cells.
 
 
@@ -18,7 +18,7 @@ def printed(source: Source, labels: Labels, diag: bool, upper: bool) -> str:
     if n > _MOST_OBSERVATIONS:
         return f"Dist of {n:,} observations, too many to print. as_matrix gives the square form."
     names = [str(name) for name in (range(1, n + 1) if labels is None else labels)]
-    zero, *values = _formatted(np.append(0.0, condensed(source)))
+    zero, *values = formatted(np.append(0.0, condensed(source)))
     cells = np.full((n, n), " " * len(zero), dtype=object)
     cells.T[np.triu_indices(n, 1)] = values
     if upper:
@@ -26,15 +26,15 @@ def printed(source: Source, labels: Labels, diag: bool, upper: bool) -> str:
     if diag:
         np.fill_diagonal(cells, zero)
     trimmed = int(not (diag or upper))
-    return _wrapped(cells[trimmed:, : n - trimmed].T.tolist(), names[trimmed:], names)
+    return wrapped(cells[trimmed:, : n - trimmed].T.tolist(), names[trimmed:], names)
 
 
-def _formatted(values: Floats) -> list[str]:
+def formatted(values: Floats) -> list[str]:
     """All in one format: the narrower of two that show each value to seven digits."""
     shown = [f"{value:.{_DIGITS - 1}e}".split("e") for value in values[np.isfinite(values)]]
     decimals = [(len(digits.lstrip("-").rstrip("0")) - 2, int(power)) for digits, power in shown]
-    fixed = f".{max(0, *(count - power for count, power in decimals))}f"
-    scientific = f".{max(0, *(count for count, _ in decimals))}e"
+    fixed = f".{max([0, *(count - power for count, power in decimals)])}f"
+    scientific = f".{max([0, *(count for count, _ in decimals)])}e"
     special = {"nan": "NA", "inf": "Inf", "-inf": "-Inf"}
     forms = [[format(value + 0.0, form) for value in values] for form in (fixed, scientific)]
     texts = [special.get(text, text) for text in min(forms, key=_widest)]
@@ -42,12 +42,12 @@ def _formatted(values: Floats) -> list[str]:
     return [text.rjust(width) for text in texts]
 
 
-def _wrapped(columns: list[list[str]], row_names: list[str], column_names: list[str]) -> str:
+def wrapped(columns: list[list[str]], row_names: list[str], column_names: list[str]) -> str:
     margin = [name.ljust(_widest(row_names)) for name in ["", *row_names]]
     blocks: list[list[str]] = []
     for name, cells in zip(column_names, columns, strict=False):
         width = _widest([name, *cells]) + 1
-        if not blocks or len(blocks[-1][0]) + width >= _LINE:
+        if not blocks or len(blocks[-1][0]) + width >= LINE:
             blocks.append(margin)
         texts = zip(blocks[-1], [name, *cells], strict=True)
         blocks[-1] = [line + text.rjust(width) for line, text in texts]

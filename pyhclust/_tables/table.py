@@ -50,7 +50,7 @@ def table(*factors: Any, use_na: str = "no", **named: Any) -> Any:
 
     _require_same_rows([*enumerate(factors, 1), *named.items()])
 
-    codes, levels = zip(*(_coded(vector, use_na) for vector in vectors), strict=True)
+    codes, levels = zip(*(coded(vector, use_na) for vector in vectors), strict=True)
     shape = [len(each) for each in levels]
     size = math.prod(shape)
     memory.require(16 * size, f"a table of {size:,} cells")
@@ -91,7 +91,7 @@ def _vectors(factor: Any) -> "list[pd.Series[Any]]":
     return [pd.Series(cells, dtype=object if cells.dtype.kind in "OU" else None, copy=False)]
 
 
-def _coded(vector: "pd.Series[Any]", use_na: str) -> "tuple[Ints, pd.Index[Any]]":
+def coded(vector: "pd.Series[Any]", use_na: str) -> "tuple[Ints, pd.Index[Any]]":
     """The number of each value's level, and the levels."""
     if isinstance(vector.dtype, pd.CategoricalDtype):
         codes, levels = vector.cat.codes.to_numpy(np.int64), vector.cat.categories
@@ -114,9 +114,9 @@ def _level_names(distinct: list[Any]) -> list[Any]:
     if any(isinstance(value, str) for value in distinct):
         return [str(value) for value in distinct]
     first: dict[Any, Any] = {}
-    return [first.setdefault(_as_printed(value), value) for value in distinct]
+    return [first.setdefault(as_printed(value), value) for value in distinct]
 
 
-def _as_printed(value: Any) -> Any:
+def as_printed(value: Any) -> Any:
     is_rounded = isinstance(value, float) and abs(value) < _LARGEST_ROUNDED
     return float(f"{value:.15g}") if is_rounded else value

@@ -19,8 +19,8 @@ from pyhclust._runtime.arrays import Floats
 from pyhclust._tree.tree import Hclust
 
 MOST_OBSERVATIONS = 1_000_000
-_TOO_FAR = 1e300  # R takes this for infinity, and returns nonsense.
-_NEEDED = f"hclust needs finite distances below {_TOO_FAR:g}"
+TOO_FAR = 1e300  # R takes this for infinity, and returns nonsense.
+_NEEDED = f"hclust needs finite distances below {TOO_FAR:g}"
 
 
 def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
@@ -46,13 +46,13 @@ def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
     is_squared = LINKAGES[method].squares
     source = d._quickest_source().squared() if is_squared else d._quickest_source()
     require_below(
-        source, d.labels, _TOO_FAR, f"that is its square, and {_NEEDED}" if is_squared else _NEEDED
+        source, d.labels, TOO_FAR, f"that is its square, and {_NEEDED}" if is_squared else _NEEDED
     )
 
     slots, height = merge_all(source, LINKAGES[method], d._r.fusion, sizes)
-    if not np.abs(height).max() < _TOO_FAR:
+    if not np.abs(height).max() < TOO_FAR:
         raise ValueError(
-            f"the distances between clusters grow to {_TOO_FAR:g} or more, where R's hclust "
+            f"the distances between clusters grow to {TOO_FAR:g} or more, where R's hclust "
             "returns nonsense. Scale the data down"
         )
     merge, order = encode(slots)

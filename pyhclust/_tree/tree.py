@@ -15,7 +15,8 @@ class Hclust:
     """A tree with the parts, and the numbering from 1, that it has in R.
 
     In `merge`, `-i` is observation `i` and `s` is the cluster made at step `s`. `height` has the
-    height of each step, and `order` the observations from left to right.
+    height of each step, and `order` the observations from left to right. A tree from `agnes` has
+    its agglomerative coefficient in `ac`, and one from `diana` its divisive coefficient in `dc`.
 
     >>> tree = Hclust(merge=[[-1, -2], [-3, 1]], height=[1, 4], order=[3, 1, 2])
     >>> tree.leaves
@@ -28,6 +29,8 @@ class Hclust:
     labels: Labels
     method: str | None
     dist_method: str | None
+    ac: float | None = None
+    dc: float | None = None
 
     def __init__(
         self,
@@ -37,17 +40,23 @@ class Hclust:
         labels: Any = None,
         method: str | None = None,
         dist_method: str | None = None,
+        ac: float | None = None,
+        dc: float | None = None,
     ) -> None:
         merge = checked_merge(merge)
         n = len(merge) + 1
         height, order = checked_height(height, n), checked_order(order, n)
         self._set(merge, height, order, as_labels(labels, n), method, dist_method)
+        vars(self).update(
+            ac=None if ac is None else float(ac), dc=None if dc is None else float(dc)
+        )
 
     @classmethod
-    def _trusted(cls, *parts: Any) -> Self:
+    def _trusted(cls, *parts: Any, **coefficient: float) -> Self:
         """A tree from all six parts, which this package made and gives up: no check, no copy."""
         tree = cls.__new__(cls)
         tree._set(*parts)
+        vars(tree).update(coefficient)
         return tree
 
     def _set(
@@ -114,7 +123,11 @@ class Hclust:
             "Distance": self.dist_method,
             "Number of objects": self.n,
         }
-        return "\n".join(f"{name:17}: {value}" for name, value in lines.items() if value)
+        shown = [f"{name:17}: {value}" for name, value in lines.items() if value]
+        for kind, value in (("Agglomerative", self.ac), ("Divisive", self.dc)):
+            if value is not None:
+                shown.append(f"{kind} coefficient:  {value:.7g}".replace("nan", "NaN"))
+        return "\n".join(shown)
 
 
 def require_tree(tree: object, name: str = "tree") -> Hclust:

@@ -88,11 +88,10 @@ def test_kmeans_crosses_as_our_own_result(r, from_r, code):
 def test_the_cluster_packages_results(r, from_r):
     r("library(cluster)")
     medoids = from_r("pam(USArrests, 3)")
-    assert medoids["clustering"]["Alabama"] == r("pam(USArrests, 3)$clustering[['Alabama']]")
-    assert list(medoids["silinfo"]["widths"]) == ["cluster", "neighbor", "sil_width"]
-    assert isinstance(medoids["diss"], Dist)
-    assert medoids["call"] is None
-    assert r("summary(silhouette(x))$avg.width", x=medoids) == medoids["silinfo"]["avg.width"]
+    assert medoids.clustering["Alabama"] == r("pam(USArrests, 3)$clustering[['Alabama']]")
+    assert list(medoids.silinfo.widths) == ["cluster", "neighbor", "sil_width"]
+    assert isinstance(medoids.diss, Dist)
+    assert r("summary(silhouette(x))$avg.width", x=medoids) == medoids.silinfo.avg_width
     assert from_r("clara(USArrests, 3)")["medoids"].shape == (3, 4)
     assert from_r("fanny(USArrests, 3)")["membership"].index[0] == "Alabama"
     assert from_r("mona(animals)")["order"].shape == (20,)

@@ -6,15 +6,16 @@ from hypothesis import strategies as st
 
 from pyhclust import as_dist, cutree, diana, dist
 from tests.cases import KINDS, table
-from tests.exact import assert_same_tree
+from tests.exact import assert_same_bits, assert_same_tree
 
-DIANA = "as.hclust(cluster::diana(x, metric = metric, stand = stand, keep.diss = TRUE))"
+DIANA = "cluster::diana(x, metric = metric, stand = stand, keep.diss = TRUE)"
 
 
 def assert_matches_r(r, x, metric="euclidean", stand=False):
     ours, cells = diana(x, metric=metric, stand=stand), x.values if hasattr(x, "values") else x
     expected = r(DIANA, x=cells, metric=metric, stand=stand)
     assert_same_tree(ours, expected)
+    assert_same_bits(ours.dc, expected.dc)
     assert ours.dist_method == expected.dist_method
     return ours
 

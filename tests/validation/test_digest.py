@@ -94,8 +94,8 @@ def test_trees_and_clusters_stay_whole_and_leave_their_input_behind(replayed, tm
         structure(1, data = x), cluster::pam(x, 2, keep.diss = TRUE))"""
     tree, means, clusters, _, medoids = replayed(code, x=x)
     assert (type(tree), tree.dist_method, type(means)) == (Hclust, "euclidean", KMeans)
-    assert (len(clusters), len(medoids["clustering"])) == (100_000, 400)
-    assert (medoids["diss"].n, medoids["data"].shape) == (400, (400, 60))
+    assert (len(clusters), len(medoids.clustering)) == (100_000, 400)
+    assert (medoids.diss.n, medoids.data.shape) == (400, (400, 60))
     assert (tmp_path / "answers.json").stat().st_size < 600_000
 
 

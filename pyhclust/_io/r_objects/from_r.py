@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._distance.condensed import pair_count
+from pyhclust._distance.dissimilarity import Dissimilarity
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels, as_labels
 from pyhclust._inputs.tables import as_vector
@@ -17,6 +18,7 @@ from pyhclust._io.r_objects.nodes import NA_INTEGER, NULL, Node
 from pyhclust._io.r_objects.origin import ClassedList, remember
 from pyhclust._io.r_objects.vectors import PLAIN_CLASSES, stored_values, values_of
 from pyhclust._partition.kmeans.result import KMeans
+from pyhclust._partition.pam.result import Pam, SilInfo
 from pyhclust._tree.tree import Hclust
 
 MAX_NESTING = 100
@@ -66,6 +68,7 @@ class Converter:
             "dist": self._dist,
             "dissimilarity": self._dist,
             "kmeans": self._kmeans,
+            "pam": self._pam,
             "data.frame": self._data_frame,
         }
         for name in classes:
@@ -148,6 +151,7 @@ class Converter:
             self._labels(parts.get("labels", NULL)),
             _word(parts.get("method", NULL)),
             _word(parts.get("dist.method", NULL)),
+            *_coefficients(parts),
         )
         remember(tree, node)
         return tree
@@ -158,11 +162,12 @@ class Converter:
         order, labels = self.convert(parts["order"]), self._labels(parts.get("order.lab", NULL))
         return Hclust(
             self.convert(parts["merge"]),
-            np.sort(self.convert(parts["height"])),
+            np.sort(self.convert(parts["height"]), kind="stable"),
             order,
             None if labels is None else labels[np.argsort(order)],
             _word(parts.get("method", NULL)),
             _word(parts.get("diss", NULL).attributes.get("Metric", NULL)),
+            *_coefficients(parts),
         )
 
     def _dist(self, node: Node) -> Dist:
@@ -180,6 +185,8 @@ class Converter:
             upper=any(node.attribute("Upper")),
             p=float(p[0]) if p else None,
         )
+        if metric := _word(node.attributes.get("Metric", NULL)):
+            d = Dissimilarity.of(d, metric, tuple(node.attribute("Types")) or None)
         remember(d, node)
         return d
 
@@ -208,6 +215,32 @@ class Converter:
             None if fault is None else int(fault[0]),
         )
 
+    def _pam(self, node: Node) -> Pam:
+        """With the types that our own `pam` gives."""
+        names = ("medoids", "id.med", "clustering", "objective", "isolation", "clusinfo")
+        parts = _parts(node, *names)
+        medoids, id_med, clustering, objective, isolation, clusinfo, silinfo, diss, data = (
+            self.convert(parts.get(name, NULL)) for name in (*names, "silinfo", "diss", "data")
+        )
+        if silinfo is not None:
+            widths = _retyped(silinfo["widths"], {"cluster": np.int64, "neighbor": np.int64})
+            if isinstance(widths, pd.DataFrame):
+                widths.attrs.clear()
+                if not isinstance(clustering, pd.Series):
+                    widths.index = widths.index.astype(np.int64)
+            silinfo = SilInfo(widths, silinfo["clus.avg.widths"], float(silinfo["avg.width"][0]))
+        return Pam(
+            _retyped(medoids, np.float64) if "dim" in parts["medoids"].attributes else medoids,
+            id_med.astype(np.int64),
+            _retyped(clustering, np.int64),
+            objective,
+            isolation.set_axis(pd.RangeIndex(1, len(isolation) + 1)),
+            clusinfo,
+            silinfo,
+            diss,
+            data,
+        )
+
     def _labels(self, node: Node) -> Labels:
         labels = self.convert(node)
         return None if labels is None else pd.Index(_as_column(labels, len(labels)))
@@ -225,6 +258,17 @@ def _parts(node: Node, *needed: str) -> dict[str, Node]:
         if name not in parts:
             raise ValueError(f"the {node.attribute('class')[0]} object has no {name}")
     return parts
+
+
+def _retyped(value: Any, dtype: Any) -> Any:
+    """A recording may hold a digest in place of a large value."""
+    is_whole = isinstance(value, np.ndarray | pd.Series | pd.DataFrame)
+    return value.astype(dtype) if is_whole else value
+
+
+def _coefficients(parts: dict[str, Node]) -> list[float | None]:
+    nodes = (parts.get(name, NULL) for name in ("ac", "dc"))
+    return [next(iter(node.values), None) if node.type == "double" else None for node in nodes]
 
 
 def _word(node: Node) -> str | None:

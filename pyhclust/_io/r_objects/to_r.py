@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyhclust._distance.dissimilarity import Dissimilarity
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels, labels_of, name_of
 from pyhclust._io.r_objects.missing import missing_to_r
@@ -17,6 +18,7 @@ from pyhclust._io.r_objects.nodes import NA_INTEGER, NULL, Node
 from pyhclust._io.r_objects.origin import origin_of
 from pyhclust._io.r_objects.vectors import NA_LEVEL
 from pyhclust._partition.kmeans.result import KMeans
+from pyhclust._partition.pam.result import Pam, SilInfo
 from pyhclust._tree.tree import Hclust
 
 _TIBBLE = ["tbl_df", "tbl", "data.frame"]
@@ -41,10 +43,16 @@ def to_r(value: Any) -> Node:
             return _texts([os.fspath(value)])
         case Hclust():
             return _hclust(value)
+        case Dissimilarity():
+            return _dissimilarity(value)
         case Dist():
             return _dist(value)
         case KMeans():
             return _kmeans(value)
+        case Pam():
+            return _pam(value)
+        case SilInfo():
+            return _silinfo(value)
         case pd.DataFrame():
             return _table(value, origin.attributes)
         case pd.Series() if value.attrs.get("r_class") == "array":
@@ -96,7 +104,7 @@ def _is_matrix(rows: list[Any] | tuple[Any, ...]) -> bool:
 
 
 def _hclust(tree: Hclust) -> Node:
-    parts = {
+    parts: dict[str, Any] = {
         "merge": tree.merge,
         "height": tree.height,
         "order": tree.order,
@@ -105,6 +113,7 @@ def _hclust(tree: Hclust) -> Node:
         "call": None,
         "dist.method": tree.dist_method,
     }
+    parts |= {name: each for name, each in (("ac", tree.ac), ("dc", tree.dc)) if each is not None}
     return _list(parts.values(), {"names": _texts(parts), "class": "hclust"})
 
 
@@ -121,12 +130,54 @@ def _dist(d: Dist) -> Node:
     return _vector(np.asarray(d), attributes)
 
 
+def _dissimilarity(d: Dissimilarity) -> Node:
+    attributes = {
+        "class": ["dissimilarity", "dist"],
+        "Labels": _names(d.labels),
+        "Size": d.n,
+        "Metric": d.metric,
+        "Types": None if d.types is None else _texts(d.types),
+    }
+    return _vector(np.asarray(d), attributes)
+
+
+def _pam(fit: Pam) -> Node:
+    parts = {
+        "medoids": _matrix(fit.medoids),
+        "id.med": fit.id_med,
+        "clustering": fit.clustering,
+        "objective": fit.objective,
+        "isolation": fit.isolation,
+        "clusinfo": _matrix(fit.clusinfo),
+        "silinfo": fit.silinfo,
+        "diss": fit.diss,
+        "data": _matrix(fit.data),
+    }
+    return _list(parts.values(), {"names": _texts(parts), "class": ["pam", "partition"]})
+
+
+def _silinfo(info: SilInfo) -> Node:
+    parts = {
+        "widths": _matrix(info.widths),
+        "clus.avg.widths": info.clus_avg_widths,
+        "avg.width": info.avg_width,
+    }
+    return to_r(parts)
+
+
+def _matrix(table: Any) -> Node:
+    """A frame as a matrix of doubles, and anything else as usual."""
+    if not isinstance(table, pd.DataFrame):
+        return to_r(table)
+    return _vector(table.to_numpy(np.float64).ravel("F"), _dimensions(table.axes))
+
+
 def _kmeans(result: KMeans) -> Node:
     centers = pd.DataFrame(result.centers)
     centers = centers.set_axis(range(1, len(centers) + 1))
     parts = {
         "cluster": result.cluster,
-        "centers": _vector(centers.to_numpy().ravel("F"), _dimensions(centers.axes)),
+        "centers": _matrix(centers),
         "totss": result.totss,
         "withinss": result.withinss,
         "tot.withinss": result.tot_withinss,

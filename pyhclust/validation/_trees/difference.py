@@ -35,6 +35,12 @@ def compare_trees(a: Hclust, b: Hclust, d: Dist | None, rules: Rules) -> Compari
     steps = np.flatnonzero((a.merge != b.merge).any(axis=1) | differ(a.height, b.height)) + 1
     first = int(steps[0]) if len(steps) else None
     if first is None and np.array_equal(a.order, b.order):
+        if (
+            labels
+            and not rules.tolerance
+            and (report := _other_coefficient(a, b, rules)) is not None
+        ):
+            return report
         if labels:
             return replace(labels, lines=("The trees are identical.",))
         return labels._adding("The merges, heights and leaf order are the same.")
@@ -52,6 +58,16 @@ def compare_trees(a: Hclust, b: Hclust, d: Dist | None, rules: Rules) -> Compari
         first_difference=first,
         differing_k=difference.cuts,
     )
+
+
+def _other_coefficient(a: Hclust, b: Hclust, rules: Rules) -> Comparison | None:
+    """`as.hclust` drops it, so it counts only if both trees have one."""
+    for name, x, y in (("ac", a.ac, b.ac), ("dc", a.dc, b.dc)):
+        if x is not None and y is not None and differ(np.array([x]), np.array([y])).any():
+            first, second = rules.names
+            line = f"The trees are the same, but {name} is {x!r} in {first}, and {y!r} in {second}."
+            return Comparison("values", (line,), count=1)
+    return None
 
 
 def _within_tolerance(a: Hclust, b: Hclust, rules: Rules) -> Comparison | None:

@@ -1,0 +1,1 @@
+"""Distances between rows whose columns are of several kinds."""

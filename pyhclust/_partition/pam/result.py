@@ -1,0 +1,58 @@
+"""R's `pam` object."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from pyhclust._distance.dist import Dist
+from pyhclust._partition.pam.printing import printed_medoids, printed_vector
+from pyhclust._runtime.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class SilInfo:
+    """`widths` has `cluster`, `neighbor` and `sil_width`, sorted by cluster and falling width.
+
+    Its index has the labels of the observations, or else their numbers from 1.
+    """
+
+    widths: pd.DataFrame
+    clus_avg_widths: Floats
+    avg_width: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pam:
+    """The result of `pam`, with R's fields.
+
+    `clustering` numbers the clusters from 1. For each, `id_med` has its medoid's row from 1, and
+    `medoids` that row of the table or, for a `Dist`, its label or number. `objective` is the mean
+    distance to the medoid after "build" and after "swap". `clusinfo` has each cluster's `size`,
+    `max_diss` and `av_diss` to the medoid, `diameter` and `separation`. Its `isolation` is "L*" if
+    the diameter is below the separation, and "L" if that holds as seen from each member.
+    `silinfo` is `None` for one cluster. `diss` and `data`, after `stand`, are there if kept.
+
+    >>> from pyhclust import pam
+    >>> pam([0, 1, 2, 3, 7], 2).clusinfo
+       size  max_diss  av_diss  diameter  separation
+    0   4.0       2.0      1.0       3.0         4.0
+    1   1.0       0.0      0.0       0.0         4.0
+    """
+
+    medoids: Any
+    id_med: Ints
+    clustering: Any
+    objective: "pd.Series[float]"
+    isolation: "pd.Series[Any]"
+    clusinfo: pd.DataFrame
+    silinfo: SilInfo | None
+    diss: Dist | None = field(default=None, repr=False)
+    data: Any = field(default=None, repr=False)
+
+    def __repr__(self) -> str:
+        return (
+            f"Medoids:\n{printed_medoids(self.medoids, self.id_med)}\n"
+            f"Clustering vector:\n{printed_vector(self.clustering)}\n"
+            f"Objective function:\n{printed_vector(self.objective)}"
+        )

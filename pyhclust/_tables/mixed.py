@@ -1,0 +1,110 @@
+"""A table whose columns are of several kinds, as numbers: what R's `data.matrix` makes of it."""
+
+import sys
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from pyhclust._inputs.labels import Labels, labels_of, name_of
+from pyhclust._inputs.tables import Table, as_strict_table, as_table
+from pyhclust._runtime import memory
+from pyhclust._runtime.arrays import Floats
+from pyhclust._tables.table import coded
+
+_TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64", "period"}
+
+
+class ColumnKind(StrEnum):
+    NUMBER = "numeric"
+    LOGICAL = "logical"
+    FACTOR = "factor"  # Text too.
+    ORDERED = "ordered"
+
+
+class MixedTable(NamedTuple):
+    """A factor is held as the numbers of its `levels`, from 1, and a logical as 0 and 1."""
+
+    table: Table
+    kinds: list[ColumnKind]
+    levels: list[Labels]
+
+
+def as_mixed_table(x: Any, *, copies: float) -> MixedTable:
+    """Text is R's `factor` of it. `copies` is as for `as_table`."""
+    frame = _as_frame(x)
+    if frame is None or all(_is_plain_number(dtype) for dtype in frame.dtypes.to_numpy()):
+        table = as_strict_table(x if frame is None else frame, copies=copies)
+        width = table.values.shape[1]
+        return MixedTable(table, [ColumnKind.NUMBER] * width, [None] * width)
+    memory.require(8 * frame.size * (copies + 1), f"working on the {frame.size:,} values of x")
+    rows, columns = labels_of(frame.index), labels_of(frame.columns)
+    values, kinds, levels = np.empty(frame.shape, order="F"), [], []
+    for position, (_, column) in enumerate(frame.items()):
+        values[:, position], kind, own = _read(column, f"column {name_of(columns, position)} of x")
+        kinds.append(kind)
+        levels.append(own)
+    is_frame = isinstance(x, pd.DataFrame) or columns is not None
+    return MixedTable(Table(values, rows, columns, is_frame), kinds, levels)
+
+
+def _is_plain_number(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
+
+
+def _as_frame(x: Any) -> pd.DataFrame | None:
+    """`None` for what can hold only numbers."""
+    if isinstance(x, pd.DataFrame):
+        return x
+    if isinstance(x, pd.Series | pd.Categorical):
+        return None if _is_plain_number(x.dtype) else pd.DataFrame(x)
+    polars = sys.modules.get("polars")
+    if polars is not None and isinstance(x, polars.DataFrame | polars.Series):
+        columns = x if isinstance(x, polars.DataFrame) else [x]
+        return pd.DataFrame({each.name: _from_polars(each, polars) for each in columns})
+    if type(x) is np.ndarray and x.dtype.kind in "bOU" and x.ndim in (1, 2):
+        return pd.DataFrame(x)
+    if isinstance(x, list | tuple):
+        cells = np.array(x, dtype=object)
+        if cells.ndim <= 2 and not {str, bool}.isdisjoint(map(type, cells.flat)):
+            return pd.DataFrame(cells)
+    return None
+
+
+def _from_polars(column: Any, polars: Any) -> Any:
+    if column.dtype == polars.Enum:
+        return pd.Categorical(column.to_list(), column.dtype.categories.to_list(), ordered=True)
+    return column.to_numpy()
+
+
+def _read(column: "pd.Series[Any]", place: str) -> tuple[Floats, ColumnKind, Labels]:
+    held = infer_dtype(column, skipna=True)
+    if held in ("categorical", "string"):
+        codes, levels = coded(column, "no")
+        is_ordered = getattr(column.dtype, "ordered", False)
+        kind = ColumnKind.ORDERED if is_ordered else ColumnKind.FACTOR
+        return np.where(codes < 0, np.nan, codes + 1.0), kind, levels
+    if held in _TIMES:
+        raise ValueError(
+            f"{place} holds dates or times. Drop it, or convert it to numbers, such as days"
+        )
+    if held.startswith("mixed"):
+        _refuse_some_text(column, place)
+    kind = ColumnKind.LOGICAL if held == "boolean" else ColumnKind.NUMBER
+    return as_table(column, place).values[:, 0], kind, None
+
+
+def _refuse_some_text(column: "pd.Series[Any]", place: str) -> None:
+    is_text = np.array([isinstance(cell, str) for cell in column])
+    is_other = ~is_text & column.notna().to_numpy()
+    if is_text.any() and is_other.any():
+        first, second = (
+            f"{column.iloc[row]!r} in row {name_of(labels_of(column.index), row)}"
+            for row in (int(is_text.argmax()), int(is_other.argmax()))
+        )
+        raise ValueError(
+            f"{place} mixes text, such as {first}, with other values, such as {second}. Convert "
+            'it with pd.to_numeric(column, errors="coerce") or column.astype("category")'
+        )
