@@ -44,3 +44,13 @@ CLUSTER_SOURCE = (
     "c/cluster/cluster_2.1.8.1.orig.tar.gz",
     "4b95b78e09b17ddca72edc0bb180c753c004ed2f61c3eb12e0451ac77f441e57",
 )
+
+# conda-forge has no vegan for ARM, and Debian's is older than the reference's.
+ARM_VEGAN = (
+    "r/r-cran-vegan/r-cran-vegan_2.6-10+dfsg-3_arm64.deb",
+    "9baa310a2503f1f0d909187208278647ca73d6a1da56f8404bf75e5296771bf8",
+)
+VEGAN_SOURCE = (
+    "r/r-cran-vegan/r-cran-vegan_2.6-10+dfsg.orig.tar.xz",
+    "f85a00d85b5bbfb7876d3146f1a3a9daca98d4e37ecfddf941e5b87f64af80b1",
+)

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from r_reference import debian, pins
+from r_reference import debian, pins, vegan
 from r_reference.environments import activated, conda_environment, install_from_conda, made
 from r_reference.programs import Program, under_qemu
 
@@ -65,7 +65,8 @@ def arm_linux_r() -> R:
             shutil.move(Path(scratch, "usr/lib/R/library/cluster"), prefix / "lib/R/library")
 
     prefix = made("arm-r", [*pins.ARM_R, *pins.ARM_CLUSTER], build)
-    return R(under_qemu(Program([prefix / "lib/R/bin/exec/R"], activated(prefix))))
+    variables = activated(prefix) | {"R_LIBS": str(vegan.library_for_arm())}
+    return R(under_qemu(Program([prefix / "lib/R/bin/exec/R"], variables)))
 
 
 def apple_stand_in() -> R:
@@ -88,7 +89,8 @@ def apple_stand_in() -> R:
                 subprocess.run(command, cwd=home, env=variables, stdout=log, stderr=log, check=True)
 
     prefix = made("stand-in", [*pins.R_SOURCE, *pins.CLUSTER_SOURCE, *_STAND_IN_OPTIONS], build)
-    return R(Program([prefix / "lib/R/bin/R"], activated(prefix)))
+    variables = activated(prefix) | {"R_LIBS": str(vegan.library_built_by(prefix))}
+    return R(Program([prefix / "lib/R/bin/R"], variables))
 
 
 PLATFORMS: dict[str, Callable[[], R]] = {
