@@ -4,6 +4,7 @@ from ._distance.convert import as_matrix as as_matrix
 from ._distance.daisy.daisy import daisy as daisy
 from ._distance.dist import Dist as Dist
 from ._distance.dist import dist as dist
+from ._distance.vegdist import vegdist as vegdist
 from ._io.csv import read_csv as read_csv
 from ._io.rds import read_rdata as read_rdata
 from ._io.rds import read_rds as read_rds
@@ -19,6 +20,10 @@ from ._plot.dendrogram import plot as plot
 from ._plot.heatmap import Heatmap as Heatmap
 from ._plot.heatmap import heatmap as heatmap
 from ._tables.cor.cor import cor as cor
+from ._tables.cor.cor import cov as cov
+from ._tables.cor.cov2cor import cov2cor as cov2cor
+from ._tables.decostand import decostand as decostand
+from ._tables.decostand import wisconsin as wisconsin
 from ._tables.matrix import matrix as matrix
 from ._tables.random.generator import Generator as Generator
 from ._tables.random.generator import rnorm as rnorm

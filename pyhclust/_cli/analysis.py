@@ -4,6 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 import pyhclust
+from pyhclust._cli import metric
 from pyhclust._cli.printing import note
 
 if TYPE_CHECKING:
@@ -39,15 +40,13 @@ def load(arguments: argparse.Namespace) -> "Input":
     given = {name: value for name, value in vars(arguments).items() if name in names}
     source = read_input(arguments.file, CommandReading(**given))
     if isinstance(source.data, Dist):
-        for name in ("scale", "transpose", "metric", "p"):
-            if getattr(arguments, name) != _DEFAULTS[name]:
-                option = "-p" if name == "p" else f"--{name}"
-                raise ValueError(
-                    f"{option} applies to data, but this file holds distances. If it is a table "
-                    f"of data after all, add {source.reading.advice(distances=False)}"
-                )
-    elif arguments.p != _DEFAULTS["p"] and not arguments.metric.startswith("mi"):
-        raise ValueError("-p applies only to --metric minkowski")
+        switches = [f"--{name}" for name in ("scale", "transpose") if getattr(arguments, name)]
+        if misplaced := switches + metric.options_given(arguments):
+            raise ValueError(
+                f"{misplaced[0]} applies to data, but this file holds distances. If it is a table "
+                f"of data after all, add {source.reading.advice(distances=False)}"
+            )
+    metric.check(arguments)
     for line in describe(source):
         note(line)
     if arguments.transpose:
@@ -55,19 +54,11 @@ def load(arguments: argparse.Namespace) -> "Input":
     return source
 
 
-_DEFAULTS = {"scale": False, "transpose": False, "metric": "euclidean", "p": 2.0}
-
-
 def _add_clustering(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
     add("--transpose", action="store_true", help="cluster the columns, not the rows")
     add("--scale", action="store_true", help="apply R's scale, after any --transpose")
-    add(
-        "--metric",
-        metavar="M",
-        help="euclidean (default), maximum, manhattan, canberra, binary or minkowski",
-    )
-    add("-p", type=float, help="the power of the minkowski metric (default 2)")
+    metric.add_arguments(group)
     add(
         "--method",
         metavar="M",
@@ -80,7 +71,6 @@ def _add_clustering(group: argparse._ArgumentGroup) -> None:
     cut = group.add_mutually_exclusive_group().add_argument
     cut("-k", type=int, help="cut the tree into K clusters")
     cut("--height", metavar="H", type=float, help="cut the tree at height H")
-    group.set_defaults(**_DEFAULTS)
 
 
 def _add_reading(group: argparse._ArgumentGroup) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pyhclust
-from pyhclust._cli import analysis
+from pyhclust._cli import analysis, metric
 from pyhclust._cli.printing import note
 
 if TYPE_CHECKING:
@@ -59,11 +59,14 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
 
 
 def _grow_tree(arguments: argparse.Namespace) -> "Hclust":
+    from pyhclust._distance.named import metric_named
+
     data = analysis.load(arguments).data
     if not isinstance(data, pyhclust.Dist):
         data = data.T if arguments.transpose else data
         data = pyhclust.scale(data) if arguments.scale else data
-        data = pyhclust.dist(data, arguments.metric, p=arguments.p)
+        with metric.advising_options():
+            data = metric_named(arguments.metric).measure(data, **metric.given(arguments))
     return pyhclust.hclust(data, arguments.method)
 
 

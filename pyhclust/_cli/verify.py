@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pyhclust
-from pyhclust._cli import analysis
+from pyhclust._cli import analysis, metric
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,7 +46,7 @@ def _verify(arguments: argparse.Namespace) -> str:
     from pyhclust.validation._which_r import following
 
     check = StageCheck(shared_session(), print)
-    with following(check.r):
+    with following(check.r), metric.advising_options():
         source = analysis.load(arguments)
         if not check_reading(check, Path(arguments.file), source):
             print("read: not compared, since R itself has no reader for this format")
@@ -58,6 +58,6 @@ def _verify(arguments: argparse.Namespace) -> str:
             arguments.scale,
             arguments.k,
             arguments.height,
-            p=arguments.p,
+            given=metric.given(arguments),
         )
     return check.r.version

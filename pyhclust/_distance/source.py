@@ -64,7 +64,7 @@ class Source:
         reach = float(max(points.max(initial=0), -points.min(initial=0)))
         skips = not (metric.counts_all_finite and math.isfinite(reach))
         return cls(
-            points,
+            _annotated(points, metric, r),
             np.array(parameters, np.float64),
             Measure(metric, r, skips),
             rooted=metric.is_rooted,
@@ -87,9 +87,21 @@ class Source:
     def is_stored(self) -> bool:
         return self.measure is None
 
+    @property
+    def values(self) -> Floats:
+        """The points without their metric's notes."""
+        if self.measure is None:
+            return self.points[:, :0]
+        metric = self.measure.metric
+        width = (self.points.shape[1] - metric.row_notes) // (1 + metric.cell_notes)
+        return self.points[:, :width]
+
     def for_r(self, r: Target) -> Self:
         """The same points as another R measures them."""
-        return self if self.measure is None else replace(self, measure=self.measure._replace(r=r))
+        if self.measure is None:
+            return self
+        points = _annotated(np.ascontiguousarray(self.values), self.measure.metric, r)
+        return replace(self, points=points, measure=self.measure._replace(r=r))
 
     def squared(self) -> Self:
         return replace(self, squarings=self.squarings + 1)
@@ -119,6 +131,12 @@ class Source:
         return Reader(
             frozen(self.points), frozen(self.table), int(self.rooted), self.squarings, routine
         )
+
+
+def _annotated(values: Floats, metric: Metric, r: Target) -> Floats:
+    if metric.annotate is None:
+        return values
+    return np.concatenate([values, metric.annotate(values, r)], axis=1)
 
 
 @inline

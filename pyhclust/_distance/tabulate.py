@@ -95,8 +95,13 @@ def _write(
                     kept[column] = measured[column]
 
 
-def first_pair_beyond(source: Source, bound: float) -> tuple[int, int, float] | None:
-    """The first pair whose distance is missing, or not below `bound` in size, and that distance."""
+def first_pair_beyond(
+    source: Source, bound: float, rows: int | None = None
+) -> tuple[int, int, float] | None:
+    """The first pair whose distance is missing, or not below `bound` in size, and that distance.
+
+    With `rows`, it looks only at the pairs that include one of the first so many observations.
+    """
     n, reader, columns = source.n, source.blocks(), packed(source.points)
     found: list[tuple[int, int, float]] = []
 
@@ -106,7 +111,7 @@ def first_pair_beyond(source: Source, bound: float) -> tuple[int, int, float] | 
             if pair[0] >= 0:
                 found.append(pair)
 
-    in_blocks(look, n, n * source.cost / 2, "checking the distances")
+    in_blocks(look, n if rows is None else rows, n * source.cost / 2, "checking the distances")
     return min(found, default=None)
 
 

@@ -17,5 +17,14 @@ def match_choice(given: object, choices: Sequence[str], name: str) -> str:
     return matches[0]
 
 
+def match_offered(given: object, offered: Sequence[str], lacking: Sequence[str], name: str) -> str:
+    """`match_choice`, where R also has the choices that pyhclust is `lacking`."""
+    is_known = isinstance(given, str) and any(each.startswith(given) for each in lacking)
+    choice = match_choice(given, [*offered, *lacking] if is_known else offered, name)
+    if choice in lacking:
+        raise ValueError(f"pyhclust lacks R's {name} {choice!r}. It has {_listed(offered)}")
+    return choice
+
+
 def _listed(choices: Sequence[str]) -> str:
     return ", ".join(map(repr, choices))

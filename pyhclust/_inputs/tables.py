@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
@@ -30,6 +31,18 @@ class Table(NamedTuple):
     columns: Labels = None
     is_frame: bool = False
     is_vector: bool = False
+
+    def for_user(self) -> Any:
+        """A DataFrame for pandas input, and otherwise the array. The caller gives up `values`."""
+        if self.is_frame or self.rows is not None or self.columns is not None:
+            return pd.DataFrame(self.values, self.rows, self.columns, copy=False)
+        return self.values
+
+
+def first_cell(table: Table, is_meant: Callable[[Floats], Any]) -> str:
+    """How a message names the first cell that `is_meant(table.values)` marks."""
+    row, column = divmod(int(np.argmax(is_meant(table.values))), table.values.shape[1])
+    return f"row {name_of(table.rows, row)}, column {name_of(table.columns, column)}"
 
 
 class Pairwise:

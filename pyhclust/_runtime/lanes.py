@@ -50,12 +50,37 @@ def load(typing: Any, cells: Any, at: Any) -> Any:
 
 
 @intrinsic
+def load_like(typing: Any, model: Any, cells: Any, at: Any) -> Any:
+    """Cell `at` or, if `model` is in lanes, the sixteen cells that come `at`-th."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        first = cell_address(context, builder, cells, values[1], INT64(0))
+        items = builder.bitcast(first, values[0].type.as_pointer())
+        return builder.load(builder.gep(items, [values[2]]), align=8)
+
+    return model(model, cells, types.int64), emit
+
+
+@intrinsic
 def store(typing: Any, cells: Any, at: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = cell_address(context, builder, cells, *values[:2])
         builder.store(values[2], builder.bitcast(address, values[2].type.as_pointer()), align=8)
 
     return types.void(cells, types.int64, LANES), emit
+
+
+@intrinsic
+def spilled(typing: Any, lanes: Any) -> Any:
+    """A pointer to a copy of the lanes on the stack, which lasts until this call is made again."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        with builder.goto_entry_block():
+            cells = builder.alloca(values[0].type)
+        builder.store(values[0], cells)
+        return builder.bitcast(cells, DOUBLE.as_pointer())
+
+    return types.CPointer(types.float64)(LANES), emit
 
 
 @intrinsic

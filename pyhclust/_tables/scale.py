@@ -34,9 +34,7 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
     """
     table = as_square_table(x, copies=1)
     values, _, _ = _standardised(table, center, scale)
-    if table.is_frame or table.rows is not None or table.columns is not None:
-        return pd.DataFrame(values, table.rows, table.columns, copy=False)
-    return values
+    return table._replace(values=values).for_user()
 
 
 def scaling(x: Any, center: Any = True, scale: Any = True) -> Scaling:

@@ -46,7 +46,7 @@ def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
     is_squared = LINKAGES[method].squares
     source = d._quickest_source().squared() if is_squared else d._quickest_source()
     require_below(
-        source, d.labels, TOO_FAR, f"that is its square, and {_NEEDED}" if is_squared else _NEEDED
+        source, d, TOO_FAR, f"that is its square, and {_NEEDED}" if is_squared else _NEEDED
     )
 
     slots, height = merge_all(source, LINKAGES[method], d._r.fusion, sizes)

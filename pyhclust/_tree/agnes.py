@@ -50,7 +50,7 @@ def agnes(
             f"agnes needs at least 2 observations and at most {MOST_OBSERVATIONS:,}, not {d.n:,}"
         )
     source = d._quickest_source()
-    require_below(source, d.labels, TOO_FAR, f"agnes needs finite distances below {TOO_FAR:g}")
+    require_below(source, d, TOO_FAR, f"agnes needs finite distances below {TOO_FAR:g}")
 
     slots, height = merge_all(source, linkage, d._r.fusion, np.ones(d.n))
     if not np.abs(height).max() < TOO_FAR:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from pyhclust._arithmetic.target import target_r
 from pyhclust._distance.condensed import pair_count
-from pyhclust._distance.dist import Dist, dist
+from pyhclust._distance.dist import Dist
+from pyhclust._distance.named import metric_named
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_table, as_vector
 from pyhclust._options import options
@@ -45,6 +46,7 @@ def assert_matches_r(
     """Run `scale`, `dist`, `hclust` and `cutree` here and in R, and assert that no bit differs.
 
     `x` is a table, or a `Dist`. `scale` runs only if asked for, and `cutree` only with `k` or `h`.
+    `metric` is `dist`'s or vegan's, by the names that the commands take, such as "bray".
     pyhclust follows the version and arithmetic of the R that runs, unless `r_version` and
     `r_platform`, or `options`, name others.
 
@@ -56,7 +58,7 @@ def assert_matches_r(
     __tracebackhide__ = True
     check = StageCheck(shared_session())
     with options(r_version=r_version, r_platform=r_platform), following(check.r):
-        check.analysis(x, method, metric, scale, k, h, p=p, members=members)
+        check.analysis(x, method, metric, scale, k, h, given={"p": p}, members=members)
 
 
 class StageCheck:
@@ -74,9 +76,10 @@ class StageCheck:
         k: Any,
         h: Any,
         *,
-        p: float,
+        given: dict[str, Any],
         members: Any = None,
     ) -> None:
+        """Of the arguments that are `given`, the metric gets those that it takes."""
         if not isinstance(scale, bool | np.bool_):
             raise TypeError(f"scale must be True or False, not {scale!r}")
         if isinstance(x, Dist):
@@ -84,7 +87,7 @@ class StageCheck:
                 raise ValueError("scale and metric apply to data, but x holds distances")
             d = x._with(x._source, r=target_r())
         else:
-            d = self._dist(self._scale(x) if scale else x, metric, p)
+            d = self._dist(self._scale(x) if scale else x, metric, given)
         tree = self._hclust(d, method, members)
         if k is not None or h is not None:
             self._cutree(tree, k, h)
@@ -132,14 +135,18 @@ class StageCheck:
         self.table("scale", ours, theirs, table.rows, table.columns)
         return ours
 
-    def _dist(self, x: Any, metric: str, p: float) -> Dist:
+    def _dist(self, x: Any, metric: str, given: dict[str, Any]) -> Dist:
+        named = metric_named(metric)
+        arguments = {name: given.get(name, default) for name, default in named.defaults.items()}
+        if not self.r("requireNamespace(package, quietly = TRUE)", package=named.package):
+            raise ImportError(f'the metric {metric} needs install.packages("{named.package}") in R')
+
         def measure() -> Dist:
-            return dist(x, metric, p=p)
+            return named.measure(x, **arguments)
 
         frame = _as_matrix(x)
         memory.require(8 * _MATRICES_HELD * pair_count(len(frame)), "comparing with R")
-        code = "dist(x, metric, p = p)"
-        d, theirs = self._both("dist", measure, code, x=frame, metric=metric, p=p)
+        d, theirs = self._both("dist", measure, named.in_r, x=frame, **arguments)
         self.labels("dist", d.labels, theirs.labels)
         self.distances("dist", d, theirs)
         return measure()  # Not yet written out, as `hclust` meets it in a user's own code.

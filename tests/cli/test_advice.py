@@ -257,4 +257,4 @@ def test_no_advice_goes_around_the_count():
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
         for option in re.findall(r"--[a-z-]+(?: \w+$)?|\b[a-z_]+=", node.value)
     }
-    assert spelt_out == {"--metric minkowski"}
+    assert not spelt_out

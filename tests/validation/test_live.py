@@ -93,7 +93,7 @@ def test_bad_input_is_no_agreement():
 def test_distances_that_can_crash_r_never_reach_it(method, far):
     d = pyhclust.as_dist([1, far, far, far, far, 1])
     with pytest.raises(ValueError, match=r"1e\+300"):
-        _live.StageCheck(r=None).analysis(d, method, "euclidean", False, None, None, p=2)
+        _live.StageCheck(r=None).analysis(d, method, "euclidean", False, None, None, given={})
 
 
 def test_stopping_alone_is_a_difference(monkeypatch):

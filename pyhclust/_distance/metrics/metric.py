@@ -3,6 +3,10 @@
 It takes the columns from left to right, as R does, adds each to its totals, and finishes. The same
 functions measure one pair, or one observation against sixteen others at once: `x` is always a
 number, and `y` and the totals may be lanes.
+
+Pairs are measured in either order, and points are moved about. What a metric must know of a row,
+such as its number, or would rather compute once, such as a cell's logarithm, goes in its notes:
+more coordinates, after the columns.
 """
 
 import math
@@ -12,8 +16,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from pyhclust._arithmetic.target import Target
+from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import inline
-from pyhclust._runtime.lanes import Lanes, Mask, like, where
+from pyhclust._runtime.lanes import Lanes, Mask, like, load_like, where
 from pyhclust._runtime.routine import Pointer, variant
 
 Totals: TypeAlias = Any  # Lanes, or a tuple of them.
@@ -28,6 +33,14 @@ class Given(NamedTuple):
     skips: bool  # Whether any column may be skipped.
     width: int  # The number of columns.
     parameters: Pointer  # Such as Minkowski's p, or a weight for each column.
+    x: Pointer  # The points, for `notes`.
+    y: Pointer
+
+
+@inline
+def notes(given: Given, at: int, model: Lanes) -> tuple[float, Lanes]:
+    """Note `at` of x and of y. `model` is anything that is in lanes if y is."""
+    return given.x[given.width + at], load_like(model, given.y, given.width + at)
 
 
 @inline
@@ -55,6 +68,11 @@ class Metric:
     start: float | tuple[float, ...] = 0.0  # The totals before the first column.
     is_rooted: bool = False  # The distance is the root of what `finish` gives, which can wait.
     cost: float = 0.1  # Rough nanoseconds for one column.
+
+    # The notes for a table: `row_notes` for each row, and `cell_notes` more for each of its cells.
+    annotate: Callable[[Floats, Target], Floats] | None = None
+    row_notes: int = 0
+    cell_notes: int = 0
 
     # Every column counts if the table is finite.
     counts_all_finite: bool = False
@@ -92,11 +110,13 @@ def measurer(measure: Measure, read: Callable[[Pointer, int], Lanes]) -> Any:
     metric, r, skips = measure
     add, finish, start = metric.add, metric.finish, metric.start
     counts = metric.counts if skips else _always
+    row_notes, per_cell = metric.row_notes, 1 + metric.cell_notes
 
     @inline
     @variant(measure.name + read.__name__)
-    def distance(x: Pointer, y: Pointer, width: int, parameters: Pointer) -> Lanes:
-        given = Given(r, skips, width, parameters)
+    def distance(x: Pointer, y: Pointer, coordinates: int, parameters: Pointer) -> Lanes:
+        width = (coordinates - row_notes) // per_cell
+        given = Given(r, skips, width, parameters, x, y)
         totals, used = like(read(y, 0), start), like(read(y, 0), 0.0)
         for column in range(width):
             value = read(y, column)

@@ -1,4 +1,4 @@
-"""R's `cor`."""
+"""R's `cor` and `cov`."""
 
 import warnings
 from typing import Any
@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._inputs.arguments import match_choice
-from pyhclust._inputs.labels import name_of
 from pyhclust._inputs.matching import require_same_order
-from pyhclust._inputs.tables import Pairwise, Table, as_table
+from pyhclust._inputs.tables import Pairwise, Table, as_table, first_cell
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tables.cor.narrow import is_narrow, narrow_pairwise, narrow_pearson
@@ -45,7 +44,30 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     array([[ 1., -1.],
            [-1.,  1.]])
     """
+    return _between_columns(x, y, use, method, for_cov=False)
+
+
+def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson") -> Any:
+    """The covariances between the columns of `x`, or between those of `x` and those of `y`.
+
+    The arguments and the form of the result are as in `cor`. The divisor is n - 1. "spearman"
+    gives the covariance of the ranks, and "kendall" the concordant less the discordant pairs of
+    rows, each counted twice. As in R, neither takes "pairwise.complete.obs".
+
+    >>> cov([[1, 6], [2, 4], [3, 2]])
+    array([[ 1., -2.],
+           [-2.,  4.]])
+    """
+    return _between_columns(x, y, use, method, for_cov=True)
+
+
+def _between_columns(x: Any, y: Any, use: str, method: str, *, for_cov: bool) -> Any:
     use, method = match_choice(use, _USES, "use"), match_choice(method, _METHODS, "method")
+    if for_cov and use == _PAIRWISE and method != "pearson":
+        raise ValueError(
+            f'as in R, cov has no {method} covariance for use="{_PAIRWISE}". '
+            'Pass use="complete.obs"'
+        )
     left = as_table(x)
     right = left if y is None else as_table(y, "y")
     if y is None and left.is_vector:
@@ -58,21 +80,21 @@ def cor(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     shape = left.values.shape[1], right.values.shape[1]
     tables = {"x": left} if y is None else {"x": left, "y": right}
     copies = _WORKING_COPIES * sum(table.values.size for table in tables.values())
-    job = f"a matrix of {shape[0]:,} by {shape[1]:,} correlations"
+    job = f"a matrix of {shape[0]:,} by {shape[1]:,} {'covariances' if for_cov else 'correlations'}"
     memory.require(8 * (shape[0] * shape[1] + copies), job)
 
-    columns = Columns(_usable(tables, use), 0 if y is None else shape[0])
+    columns = Columns(_usable(tables, use), 0 if y is None else shape[0], for_cov)
     if len(columns.values) < 2 or 0 in shape:
         values = np.full(shape, np.nan)
     else:
         values, met_constant = _correlate(columns, use == _PAIRWISE, method)
-        if y is None and use != _PAIRWISE:
+        if y is None and use != _PAIRWISE and not for_cov:
             np.fill_diagonal(values, 1.0)
         if met_constant and np.isnan(values).any():
             warnings.warn(
                 "a constant column has no correlations, so they are NaN",
                 RuntimeWarning,
-                stacklevel=2,
+                stacklevel=3,
             )
 
     if left.is_vector and right.is_vector:
@@ -110,10 +132,9 @@ def _check(table: Table, name: str, use: str) -> None:
     if table.values.size == 0:
         raise ValueError(f"{name} is empty")
     if use == "all.obs" and np.isnan(table.values).any():
-        row, column = np.argwhere(np.isnan(table.values))[0].tolist()
         raise ValueError(
-            f"{name} has a missing value in row {name_of(table.rows, row)}, "
-            f'column {name_of(table.columns, column)}, and use="all.obs" allows none'
+            f"{name} has a missing value in {first_cell(table, np.isnan)}, "
+            'and use="all.obs" allows none'
         )
 
 

@@ -11,7 +11,7 @@ from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import kernel
 from pyhclust._runtime.threads import in_blocks
-from pyhclust._tables.cor.pairwise import correlation_of
+from pyhclust._tables.cor.pairwise import correlation_of, covariance_of
 from pyhclust._tables.cor.tiles import Columns, Correlations, normalise, standard_deviations
 
 _NANOSECONDS_A_TERM = 2
@@ -39,6 +39,8 @@ def narrow_pearson(columns: Columns) -> Correlations:
 
     sds = standard_deviations(moments, columns)
     covariances = _for_each_pair(covariance, columns, 1)
+    if columns.for_cov:
+        return Correlations(covariances, False)
     return normalise(covariances, sds[: len(covariances), np.newaxis], sds[columns.y_start :])
 
 
@@ -46,11 +48,11 @@ def narrow_pairwise(columns: Columns) -> Correlations:
     series, zero, met_constant = columns.values.T, _zero(columns), set()
 
     def correlate(i: int, j: int) -> float:
-        value, is_constant = _shared_correlation(series[i], series[j], zero)
+        value, is_constant = _over_shared_rows(series[i], series[j], columns.for_cov, zero)
         met_constant.add(is_constant)
         return value
 
-    return Correlations(_for_each_pair(correlate, columns, 5).clip(-1.0, 1.0), any(met_constant))
+    return Correlations(_for_each_pair(correlate, columns, 5), any(met_constant))
 
 
 def _zero(columns: Columns) -> Number:
@@ -78,12 +80,17 @@ def _covariance(x: Floats, x_mean: float, y: Floats, y_mean: float, zero: Number
 
 
 @kernel
-def _shared_correlation(all_x: Floats, all_y: Floats, zero: Number) -> tuple[float, bool]:
+def _over_shared_rows(
+    all_x: Floats, all_y: Floats, for_cov: bool, zero: Number
+) -> tuple[float, bool]:
     x, y, count = np.empty(len(all_x)), np.empty(len(all_y)), 0
     for row in range(len(x)):
         x[count], y[count] = all_x[row], all_y[row]
         count += (all_x[row] == all_x[row]) & (all_y[row] == all_y[row])
     x, y, rows = x[:count], y[:count], widen(float(count), zero)
     x_mean, y_mean = divide(sum_values(x, zero), rows), divide(sum_values(y, zero), rows)
+    xy = sum_products(x, x_mean, y, y_mean)
+    if for_cov:
+        return covariance_of(xy, float(count)), False
     xx, yy = sum_products(x, x_mean, x, x_mean), sum_products(y, y_mean, y, y_mean)
-    return correlation_of(sum_products(x, x_mean, y, y_mean), xx, yy, float(count))
+    return correlation_of(xy, xx, yy, float(count))

@@ -39,8 +39,10 @@ def pairwise_pearson(columns: Columns) -> Correlations:
         left, right = (np.resize(side, padded(len(side))) for side in tile.wanted_pairs())
         zero = zero_for(r, is_extreme=tile.holds_any(is_extreme))
         results, cells, counts = np.empty(len(left)), new_cells(_SLOTS, zero), np.empty(PANEL)
-        met_constant = _correlate(values, left, right, zero, cells, counts, results)
-        return Correlations(tile.spread(results.clip(-1.0, 1.0)), met_constant)
+        met_constant = _correlate(
+            values, (left, right), columns.for_cov, zero, cells, counts, results
+        )
+        return Correlations(tile.spread(results), met_constant)
 
     return in_tiles(correlate, columns, 7.0 * term_cost(r))
 
@@ -48,34 +50,49 @@ def pairwise_pearson(columns: Columns) -> Correlations:
 @kernel
 def _correlate(
     values: Floats,
-    left: Ints,
-    right: Ints,
+    pairs: tuple[Ints, Ints],
+    for_cov: bool,
     zero: Number,
     cells: Floats,
     counts: Floats,
     results: Floats,
 ) -> bool:
     """Returns whether a column was constant in the rows that it shared with another."""
-    met_constant = False
+    (left, right), met_constant = pairs, False
     for start in range(0, len(left), PANEL):
         xs, ys = left[start : start + PANEL], right[start : start + PANEL]
         cells[:] = counts[:] = 0.0
         _find_means(values, xs, ys, zero, cells, counts)
-        _sum_products(values, xs, ys, zero, cells)
+        _sum_products(values, xs, ys, for_cov, zero, cells)
         for lane in range(len(xs)):
-            xx, yy = read(cells, _XX, lane, zero), read(cells, _YY, lane, zero)
-            value, is_constant = correlation_of(read(cells, _XY, lane, zero), xx, yy, counts[lane])
+            xy = read(cells, _XY, lane, zero)
+            if for_cov:
+                value, is_constant = covariance_of(xy, counts[lane]), False
+            else:
+                xx, yy = read(cells, _XX, lane, zero), read(cells, _YY, lane, zero)
+                value, is_constant = correlation_of(xy, xx, yy, counts[lane])
             results[np.uint64(start + lane)] = value
             met_constant |= is_constant
     return met_constant
 
 
 @inline
+def _degrees(count: float, model: Number) -> Number:
+    return widen(count - 1.0 if count > 1.0 else np.nan, model)
+
+
+@inline
+def covariance_of(xy: Number, count: float) -> float:
+    return to_float(divide(xy, _degrees(count, xy)))
+
+
+@inline
 def correlation_of(xy: Number, xx: Number, yy: Number, count: float) -> tuple[float, bool]:
     """From the sums of products over `count` rows. Also, whether either column is constant."""
-    degrees = widen(count - 1.0 if count > 1.0 else np.nan, xy)
+    degrees = _degrees(count, xy)
     x_sd, y_sd = sqrt(divide(xx, degrees)), sqrt(divide(yy, degrees))
     value = to_float(divide(divide(xy, degrees), multiply(x_sd, y_sd)))
+    value = np.sign(value) if abs(value) > 1.0 else value
     # In plain doubles, a variance can underflow to zero where the covariance does not.
     is_constant = (x_sd[0] == 0.0) | (y_sd[0] == 0.0)
     return np.nan if is_constant else value, is_constant
@@ -100,7 +117,9 @@ def _find_means(
 
 
 @helper
-def _sum_products(values: Floats, xs: Ints, ys: Ints, zero: Number, cells: Floats) -> None:
+def _sum_products(
+    values: Floats, xs: Ints, ys: Ints, for_cov: bool, zero: Number, cells: Floats
+) -> None:
     for row in range(len(values)):
         _gather(values, row, xs, ys, zero, cells)
         for lane in range(len(xs)):
@@ -111,8 +130,9 @@ def _sum_products(values: Floats, xs: Ints, ys: Ints, zero: Number, cells: Float
             write(cells, _X, lane, dx if is_shared else zero)
             write(cells, _Y, lane, dy if is_shared else zero)
         accumulate_products(cells, _XY, _X, _Y, len(xs), zero)
-        accumulate_products(cells, _XX, _X, _X, len(xs), zero)
-        accumulate_products(cells, _YY, _Y, _Y, len(xs), zero)
+        if not for_cov:
+            accumulate_products(cells, _XX, _X, _X, len(xs), zero)
+            accumulate_products(cells, _YY, _Y, _Y, len(xs), zero)
 
 
 @helper

@@ -71,6 +71,8 @@ def pearson(columns: Columns) -> Correlations:
             covariances = _covariances(values, moments.mean, tile, zero)
         else:
             covariances = short.covariances(tile)
+        if columns.for_cov:
+            return Correlations(covariances, False)
         return normalise(covariances, sds[tile.left, np.newaxis], sds[tile.right])
 
     return in_tiles(correlate, columns, 1.0 if has_shortcut else term_cost(r))

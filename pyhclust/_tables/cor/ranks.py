@@ -37,7 +37,7 @@ def ranked(columns: Columns) -> Columns:
         _rank(order[start:stop], levels[start:stop], ranks[start:stop])
 
     in_blocks(rank, len(ranks), 10 * ranks.shape[1], "ranks")
-    return Columns(ranks.T, columns.y_start)
+    return columns._replace(values=ranks.T)
 
 
 def pairwise_spearman(columns: Columns) -> Correlations:
@@ -61,7 +61,7 @@ def _by_pair(
         left, right = tile.wanted_pairs()
         sums = np.full((3, len(left)), np.nan)
         measure(order, levels, left, right, sums, zero)
-        values, met_constant = normalise(*sums)
+        values, met_constant = (sums[0], False) if columns.for_cov else normalise(*sums)
         return Correlations(tile.spread(values), met_constant)
 
     return in_tiles(correlate, columns, cost)

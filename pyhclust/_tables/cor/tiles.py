@@ -18,11 +18,12 @@ _TILE_NANOSECONDS = 2e7
 class Columns(NamedTuple):
     """The columns of x, then those of y from `y_start` on. That is 0 if x stands for both.
 
-    Each column is contiguous.
+    Each column is contiguous. For `cov`, every route stops short of dividing by the spreads.
     """
 
     values: Floats
     y_start: int
+    for_cov: bool = False
 
     @property
     def shape(self) -> tuple[int, int]:

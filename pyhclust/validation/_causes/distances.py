@@ -48,7 +48,7 @@ def cause_in_distances(a: Side, b: Side, chosen: Ints) -> Cause | None:
 def points_of(d: Dist) -> Floats | None:
     """The table that `dist` was given, which a `Dist` keeps until it is computed with."""
     source = d._source
-    return None if source.is_stored or source.squarings or not d.method else source.points
+    return None if source.is_stored or source.squarings or not d.method else source.values
 
 
 def _metric(d: Dist) -> str:
@@ -107,7 +107,7 @@ def _from_weights(known: Side, other: Side, points: Floats, power: int) -> Cause
     if is_unused.any() or (weights < 0).any():
         return None
     text = "The distances are between the same columns, scaled differently."
-    if np.allclose(known.d._source.points.std(axis=0, ddof=1), 1):
+    if np.allclose(known.d._source.values.std(axis=0, ddof=1), 1):
         return Cause("no scaling", f"{text} Only the data of {known.name} is standardised.")
     return Cause("other scaling", text)
 
