@@ -53,7 +53,7 @@ class Linkage:
     from_one_number: Callable[[float], Coefficients] | None = None
     coefficients: Coefficients | None = None
 
-    # It is the lower of x and y. Under `FIRST`, this opens the spanning tree.
+    # It is the lower of x and y. This opens the spanning tree.
     is_minimum: bool = False
     # It is the higher of x and y. No tie then depends on earlier merges.
     is_maximum: bool = False
@@ -185,7 +185,7 @@ AGNES_LINKAGES = {
     linkage.name: linkage
     for linkage in (
         Linkage("average", _average_of_shares, LAST, is_reducible=True),
-        Linkage("single", _single, LAST, is_minimum=True, is_reducible=True),
+        Linkage("single", _single, LAST, is_minimum=True),
         Linkage("complete", _complete_keeping_x, LAST, is_maximum=True, is_reducible=True),
         Linkage("ward", _rooted_ward, LAST, is_reducible=True, squares_inside=True),
         Linkage("weighted", _mcquitty, LAST, is_reducible=True),

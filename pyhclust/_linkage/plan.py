@@ -9,7 +9,6 @@ from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.source import Source
 from pyhclust._linkage.methods import Linkage
 from pyhclust._linkage.stepwise import merge_stepwise
-from pyhclust._linkage.tie_rule import FIRST
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 
@@ -34,7 +33,7 @@ def merge_all(
     least = _BYTES_PER_OBSERVATION * n + 2 * source.points.nbytes
     memory.require(least, f"a tree of {n:,} leaves")
     forest = Forest.of_leaves(linkage, fusion, members)
-    if linkage.is_minimum and linkage.tie_rule == FIRST:
+    if linkage.is_minimum:
         merge_single(forest, source)
     else:
         Rounds(forest, source, linkage, _budget(source, least)).merge_all()

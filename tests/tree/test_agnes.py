@@ -97,7 +97,7 @@ def test_rounds_are_open_only_with_a_guarantee(method, par, monkeypatch):
     rounds, merge = [], schedule.merge_sparsely
     monkeypatch.setattr(schedule, "merge_sparsely", lambda *given: rounds.append(merge(*given)))
     agnes(table("one_decimal", 150, 3), method=method, par_method=par)
-    assert bool(rounds) == (par in (None, 0.625, [0.7, 0.55, -0.25]))
+    assert bool(rounds) == (method != "single" and par in (None, 0.625, [0.7, 0.55, -0.25]))
 
 
 def test_default_settings_with_threads_and_little_memory(r):

@@ -7,10 +7,12 @@ import numpy as np
 
 from pyhclust._distance.source import Source
 from pyhclust._linkage.engine.forest import Forest, Ground, distance_between, join, next_node
-from pyhclust._linkage.single.spanning import SpanningTree, spanning_tree
+from pyhclust._linkage.single.last_ties import merge_from_highest
+from pyhclust._linkage.single.spanning import SpanningTree, end_of_tie, fuse, spanning_tree
 from pyhclust._linkage.single.ties import Workspace, merge_tied
+from pyhclust._linkage.tie_rule import FIRST
 from pyhclust._runtime.arrays import Ints
-from pyhclust._runtime.jit import inline, tight_kernel
+from pyhclust._runtime.jit import tight_kernel
 from pyhclust._runtime.threads import STOP, watched
 
 
@@ -21,15 +23,20 @@ def merge_single(forest: Forest, source: Source) -> None:
     tree = spanning_tree(source)
     # A step joins the run that starts at a position to the one that stops there.
     steps = np.argsort(tree.length[1:], kind="stable") + 1
-    lowest = np.empty(n - 1, np.int64)
+    merge = _merge_from_lowest if forest.formula.tie_rule == FIRST else merge_from_highest
+    merge(forest, source, tree, steps)
+    if ground is not None:
+        watched(lambda: _sign_zeros(forest, ground), forest.pulse, n - 1, n * n, "")
+
+
+def _merge_from_lowest(forest: Forest, source: Source, tree: SpanningTree, steps: Ints) -> None:
+    n, lowest = source.n, np.empty(len(steps), np.int64)
     _find_lowest(tree, steps, tree.point.copy(), np.arange(1, n + 2), np.arange(-1, n), lowest)
     steps = steps[np.lexsort((lowest, tree.length[steps]))]
 
     workspace = Workspace.of(source, tree)
     cost = n * n * source.cost
     watched(lambda: _merge(forest, workspace, steps), forest.pulse, n - 1, cost, "hclust")
-    if ground is not None:
-        watched(lambda: _sign_zeros(forest, ground), forest.pulse, n - 1, n * n, "")
 
 
 @tight_kernel
@@ -41,26 +48,6 @@ def _sign_zeros(forest: Forest, ground: Ground) -> None:
             forest.height[node] = distance_between(forest, ground, u, v)[0]
 
 
-@inline
-def _end_of_tie(tree: SpanningTree, steps: Ints, stop: Ints, first: int) -> int:
-    """One past the last of the steps that, from `first` on, build one cluster at one height."""
-    end = first + 1
-    while (
-        end < len(steps)
-        and steps[end] == stop[steps[end - 1]]
-        and tree.length[steps[end]] == tree.length[steps[first]]
-    ):
-        end += 1
-    return end
-
-
-@inline
-def _fuse(steps: Ints, start: Ints, stop: Ints, first: int, end: int) -> int:
-    run, last = start[steps[first]], stop[steps[end - 1]]
-    stop[run], start[last] = last, run
-    return run  # type: ignore[no-any-return]
-
-
 @tight_kernel
 def _find_lowest(
     tree: SpanningTree, steps: Ints, slot: Ints, stop: Ints, start: Ints, lowest: Ints
@@ -68,8 +55,8 @@ def _find_lowest(
     """For each step, the slot of the cluster that it is part of when its height is done."""
     first = 0
     while first < len(steps):
-        end = _end_of_tie(tree, steps, stop, first)
-        run = _fuse(steps, start, stop, first, end)
+        end = end_of_tie(tree, steps, stop, first)
+        run = fuse(steps, start, stop, first, end)
         for step in range(first, end):
             slot[run] = min(slot[run], slot[steps[step]])
         for step in range(first, end):
@@ -81,7 +68,7 @@ def _find_lowest(
 def _merge(forest: Forest, workspace: Workspace, steps: Ints) -> None:
     tree, runs, first = workspace.tree, workspace.runs, 0
     while first < len(steps) and not forest.pulse[STOP]:
-        end, d = _end_of_tie(tree, steps, runs.stop, first), tree.length[steps[first]]
+        end, d = end_of_tie(tree, steps, runs.stop, first), tree.length[steps[first]]
         left, right = runs.start[steps[first]], runs.stop[steps[end - 1]]
         if end == first + 1:
             u, v = runs.node[left], runs.node[steps[first]]
@@ -89,5 +76,5 @@ def _merge(forest: Forest, workspace: Workspace, steps: Ints) -> None:
             node = join(forest, u, v, d)
         else:
             node = merge_tied(forest, workspace, left, right, d)
-        runs.node[_fuse(steps, runs.start, runs.stop, first, end)] = node
+        runs.node[fuse(steps, runs.start, runs.stop, first, end)] = node
         first = end

@@ -17,7 +17,7 @@ from pyhclust._linkage.engine.point_pool import (
 from pyhclust._linkage.tie_rule import FIRST, GONE, scan
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, padded
-from pyhclust._runtime.jit import tight_kernel
+from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.lanes import WIDTH, bits, load, store, where
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import DONE, STOP, watched
@@ -73,3 +73,23 @@ def _grow(
                 store(parent, at, where(nearer, float(newest), load(parent, at)))
         tree.length[step], column = scan(pointer(gap, 0), columns.rank, GONE, 0, width, FIRST)
         tree.point[step], tree.parent[step] = columns.point[column], int(parent[column])
+
+
+@inline
+def end_of_tie(tree: SpanningTree, steps: Ints, stop: Ints, first: int) -> int:
+    """One past the last of the steps that, from `first` on, build one cluster at one height."""
+    end = first + 1
+    while (
+        end < len(steps)
+        and steps[end] == stop[steps[end - 1]]
+        and tree.length[steps[end]] == tree.length[steps[first]]
+    ):
+        end += 1
+    return end
+
+
+@inline
+def fuse(steps: Ints, start: Ints, stop: Ints, first: int, end: int) -> int:
+    run, last = start[steps[first]], stop[steps[end - 1]]
+    stop[run], start[last] = last, run
+    return run  # type: ignore[no-any-return]
