@@ -1,6 +1,10 @@
-"""A `Dist` as R prints it."""
+"""A `Dist`, and other matrices and vectors, as R prints them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyhclust._distance.source import Source
 from pyhclust._distance.tabulate import condensed
@@ -56,3 +60,28 @@ def wrapped(columns: list[list[str]], row_names: list[str], column_names: list[s
 
 def _widest(texts: list[str]) -> int:
     return max(map(len, texts))
+
+
+def printed_vector(vector: Any) -> str:
+    """Numbers, under their names if they are a Series."""
+    cells = formatted(np.asarray(vector, np.float64))
+    if not isinstance(vector, pd.Series):
+        count = (LINE - len(f"[{len(cells)}]")) // (len(cells[0]) + 1)
+        starts = range(0, len(cells), count)
+        margins = indexes([*(start + 1 for start in starts), len(cells)], "[{}]")
+        lines = zip(margins, _in_lines(cells, count), strict=False)
+        return "\n".join(f"{margin} {line}" for margin, line in lines)
+    names = list(map(str, vector.index))
+    width = max(map(len, names + cells))
+    count = max(1, LINE // (width + 1))
+    both = (_in_lines([text.rjust(width) for text in texts], count) for texts in (names, cells))
+    return "\n".join(line for pair in zip(*both, strict=True) for line in pair)
+
+
+def indexes(numbers: Iterable[int], form: str) -> list[str]:
+    texts = [form.format(number) for number in numbers]
+    return [text.rjust(len(texts[-1])) for text in texts]
+
+
+def _in_lines(texts: Sequence[str], count: int) -> list[str]:
+    return [" ".join(texts[start : start + count]) for start in range(0, len(texts), count)]

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 from pyhclust._distance.dist import Dist
-from pyhclust._partition.pam.printing import printed_medoids, printed_vector
+from pyhclust._distance.printing import printed_vector
+from pyhclust._partition.pam.printing import printed_medoids
 from pyhclust._runtime.arrays import Floats, Ints
 
 
