@@ -123,3 +123,9 @@ def test_a_round_that_is_done_again_with_more_edges(platform, monkeypatch):
     monkeypatch.setattr(schedule.Rounds, "_merge_near_pairs", noting_the_factor)
     assert_as_recorded(platform, "large", "tenths with gaps")
     assert schedule._MORE_EDGES in factors
+
+
+@pytest.mark.parametrize("route", ["rows", "rounds"])
+def test_agnes_on_the_large_routes(platform, route, monkeypatch):
+    force(monkeypatch, ROUTES[route][0])
+    assert_as_recorded(platform, "mixed", "agnes")
