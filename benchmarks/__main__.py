@@ -3,7 +3,7 @@
 import argparse
 import warnings
 
-from benchmarks import analysis, comparing, platforms, report, small, trees
+from benchmarks import analysis, comparing, mixed, platforms, report, small, trees
 from pyhclust import options
 
 SUITES = {
@@ -16,6 +16,7 @@ SUITES = {
     "warm-loop": small.warm_loop,
     "process": small.process,
     "analysis": analysis.beside_r,
+    "mixed": mixed.beside_substitutes,
     "platforms": platforms.beside_the_default,
     "compare-frames": comparing.frames,
     "compare-distances": comparing.distances,
