@@ -14,3 +14,8 @@ def pytest_configure():
 def pytest_runtest_setup(item):
     if sys.platform == "win32" and (marker := item.get_closest_marker("posix")):
         pytest.skip(f"Windows has no {marker.args[0]}")
+
+
+def pytest_make_parametrize_id(val, argname):
+    # pytest puts a test's name in the environment, where Windows allows 32,767 characters.
+    return argname if isinstance(val, str | bytes) and len(val) > 200 else None
