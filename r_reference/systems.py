@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,15 +19,18 @@ from r_reference.programs import Program, under_qemu
 
 # Under Wine, Python does not start if its output is a file, so it always gets a pipe.
 _WINE = ("bash", "-o", "pipefail", "-c", '/usr/lib/wine/wine64 "$@" </dev/null 2>&1 | cat', "wine")
+# Compiling SciPy's and pandas' source at each import takes an emulator minutes.
+_KEEPING_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 def windows_python() -> Program:
-    debian.require(["wine", "wine64"], "Running Windows programs")
+    debian.require(["binutils", "wine", "wine64"], "Running Windows programs")
 
     def build(prefix: Path) -> None:
         packages = prefix / "Lib" / "site-packages"
         _install(prefix, "win-64", "x86_64-pc-windows-msvc", packages)
         (packages / "checkout.pth").write_text(f"Z:{CHECKOUT}\n", encoding="utf-8")
+        _add_random_source(prefix)
 
     prefix = made("windows", [str(CHECKOUT), pins.EMULATED_PYTHON, project_settings()], build)
     variables = {
@@ -38,7 +42,16 @@ def windows_python() -> Program:
         "WINEPATH": f"Z:{prefix};Z:{prefix}/Library/bin",
         "WINEPREFIX": str(prefix / "wine"),
     }
-    return Program([*_WINE, prefix / "python.exe"], activated(prefix) | variables)
+    python = prefix / "python.exe"
+    return Program([*_WINE, python], activated(prefix) | _KEEPING_BYTECODE | variables)
+
+
+def _add_random_source(prefix: Path) -> None:
+    """Wheels written in Rust, such as Polars, import a function that Wine 8 names otherwise."""
+    exports = prefix / "bcryptprimitives.def"
+    exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+    link = ["ld", "-m", "i386pep", "--shared", "--entry=0", "-o", exports.with_suffix(".dll")]
+    subprocess.run([*link, exports], check=True)
 
 
 def arm_linux_python() -> Program:
@@ -58,7 +71,8 @@ def arm_linux_python() -> Program:
     recipe = [str(CHECKOUT), pins.EMULATED_PYTHON, *pins.ARM_EMULATOR, project_settings()]
     prefix = made("arm-python", recipe, build)
     variables = {"NUMBA_CACHE_DIR": str(prefix / "compiled"), "PATH": os.environ["PATH"]}
-    return Program([prefix / "bin" / "emulated-python"], activated(prefix) | variables)
+    python = prefix / "bin" / "emulated-python"
+    return Program([python], activated(prefix) | _KEEPING_BYTECODE | variables)
 
 
 def _install(prefix: Path, subdir: str, wheel_platform: str, packages: Path) -> None:
