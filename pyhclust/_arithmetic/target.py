@@ -17,13 +17,14 @@ _NEWEST_R = (4, 6)
 class _Platform(NamedTuple):
     long_bits: int
     fusion: Fusion
+    fuses_repeats: bool
     known_to_r_as: str  # A pattern for `R.version$platform`.
 
 
 PLATFORMS = {
-    "x86_64": _Platform(64, UNFUSED, r"(x86_64|amd64)-.+"),
-    "linux-aarch64": _Platform(113, FUSED, r"aarch64-(.+-)?linux.*"),
-    "macos-arm64": _Platform(53, FUSED, r"(aarch64|arm64)-apple-darwin.*"),
+    "x86_64": _Platform(64, UNFUSED, False, r"(x86_64|amd64)-.+"),
+    "linux-aarch64": _Platform(113, FUSED, False, r"aarch64-(.+-)?linux.*"),
+    "macos-arm64": _Platform(53, FUSED, True, r"(aarch64|arm64)-apple-darwin.*"),
 }
 DEFAULT_PLATFORM = "x86_64"
 
@@ -33,6 +34,7 @@ class Target(NamedTuple):
 
     long_bits: int  # In the significand of its `long double`.
     fusion: Fusion
+    fuses_repeats: bool  # Even a product that is needed rounded too: Clang does, and GCC does not.
     canberra_adds_sizes: bool  # From 3.5; before, it took the size of the sum.
     samples_by_rejection: bool  # From 3.6; before, it rounded.
     multiplies_small_powers: bool  # From 4.6; before, only squares bypassed the C library.
@@ -51,9 +53,8 @@ def target_r(r_version: str | None = None) -> Target:
 
 def on_platform(target: Target, platform: str) -> Target:
     """The same version of R elsewhere."""
-    return target._replace(
-        long_bits=PLATFORMS[platform].long_bits, fusion=PLATFORMS[platform].fusion
-    )
+    long_bits, fusion, fuses_repeats, _ = PLATFORMS[platform]
+    return target._replace(long_bits=long_bits, fusion=fusion, fuses_repeats=fuses_repeats)
 
 
 def platform_of(target: Target) -> str:
@@ -62,8 +63,8 @@ def platform_of(target: Target) -> str:
 
 @cache
 def _target(platform: str, version: tuple[int, int]) -> Target:
-    long_bits, fusion, _ = PLATFORMS[platform]
-    return Target(long_bits, fusion, version >= (3, 5), version >= (3, 6), version >= (4, 6))
+    by_version = version >= (3, 5), version >= (3, 6), version >= (4, 6)
+    return Target(*PLATFORMS[platform][:3], *by_version)
 
 
 def parse_r_version(r_version: object) -> tuple[int, int]:

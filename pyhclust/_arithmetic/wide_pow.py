@@ -73,7 +73,7 @@ def _wide_pow(base: Lanes, exponent: float) -> Lanes:
         rest = fma(0.0 - nearest, nearest, base) / (2.0 * nearest)
         scale, stretch = like(base, 1.0), _ROOT_STRETCH
     else:
-        log = _times(_log(base), (exponent, 0.0))
+        log = _times(log_in_pairs(base), (exponent, 0.0))
         (nearest, rest, scale), stretch = _exp(log), _STRETCH
         is_safe = is_safe & (abs(log[0]) < _LARGEST_LOG) & (exponent <= _LARGEST_EXPONENT)
     is_sure = is_safe & (nearest + rest * stretch == nearest)
@@ -91,7 +91,7 @@ def _asking_pow(powers: Lanes, is_sure: Mask, base: Lanes, exponent: float) -> L
 
 
 @inline
-def _log(x: Lanes) -> Pair:
+def log_in_pairs(x: Lanes) -> Pair:
     """With x = 2^k (1 + f) and s = f / (2 + f), it is k ln 2 + 2s + 2s^3 / 3 + 2s^5 / 5 ..."""
     k = exponent_of(x * _ROOT2)
     f = x * two_to_the(0.0 - k) - 1.0

@@ -58,17 +58,26 @@ class Source:
     cost: float = 0.5  # Rough nanoseconds for one distance.
 
     @classmethod
-    def of_points(cls, values: Floats, metric: Metric, r: Target, parameters: Any = ()) -> Self:
+    def of_points(
+        cls,
+        values: Floats,
+        metric: Metric,
+        r: Target,
+        parameters: Any = (),
+        *,
+        is_tame: bool = False,
+    ) -> Self:
+        """With `is_tame`, the caller vouches that the values are finite and the distances tame."""
         # With no column at all, every distance is missing.
         points = values.copy(order="C") if values.shape[1] else np.full((len(values), 1), np.nan)
-        reach = float(max(points.max(initial=0), -points.min(initial=0)))
+        reach = 0.0 if is_tame else float(max(points.max(initial=0), -points.min(initial=0)))
         skips = not (metric.counts_all_finite and math.isfinite(reach))
         return cls(
             _annotated(points, metric, r),
             np.array(parameters, np.float64),
             Measure(metric, r, skips),
             rooted=metric.is_rooted,
-            is_tame=metric.is_tame and reach < TAME,
+            is_tame=is_tame or (metric.is_tame and reach < TAME),
             cost=0.2 + points.shape[1] * max(metric.cost, skips * _COST_OF_SKIPPING),
         )
 

@@ -92,7 +92,7 @@ def vegdist(
     3 0.6923077 0.6666667
     """
     is_misspelt = isinstance(method, str) and method != "" and "euclidian".startswith(method)
-    name = "euclidean" if is_misspelt else match_offered(method, list(METHODS), LACKING, "method")
+    name = "euclidean" if is_misspelt else match_offered(method, [*METHODS], LACKING, "method")
     metric, doubts, warns_of, standardisation = METHODS[name]
     table, r = as_square_table(x, copies=3 + 3 * metric.cell_notes), target_r()
     cautions: list[str] = []
@@ -111,12 +111,14 @@ def vegdist(
         table = _without_blank_columns(standardised(table, standardisation, settings, cautions))
         traits = traits_of(table.values)
     parameters: Any = ()
-    if metric in (of_vegan.BINOMIAL, of_vegan.CAO):
+    if metric is of_vegan.BINOMIAL or metric is of_vegan.CAO:
         parameters = of_vegan.logs_of_sums(table.values, not traits.of_table & row.HAS_FRACTION, r)
-    source = Source.of_points(table.values, metric, r, parameters)
+    is_sure = not traits.of_table & (doubts | row.HAS_GAP)
+    source, fault = Source.of_points(table.values, metric, r, parameters, is_tame=is_sure), None
+    if not is_sure:
+        fault = _first_fault(source, traits, doubts)
+        source = replace(source, is_tame=fault is None)
 
-    fault = _first_fault(source, traits, doubts)
-    source = replace(source, is_tame=fault is None)
     name = f"binary {name}" if binary else name
     d = Dist(source, source.n, table.rows, name, diag=diag, upper=upper, r=r)
     if fault is not None and math.isnan(fault[2]):

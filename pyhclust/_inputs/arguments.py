@@ -1,6 +1,7 @@
 """Arguments other than data."""
 
 from collections.abc import Sequence
+from numbers import Real
 
 
 def match_choice(given: object, choices: Sequence[str], name: str) -> str:
@@ -19,11 +20,19 @@ def match_choice(given: object, choices: Sequence[str], name: str) -> str:
 
 def match_offered(given: object, offered: Sequence[str], lacking: Sequence[str], name: str) -> str:
     """`match_choice`, where R also has the choices that pyhclust is `lacking`."""
+    if isinstance(given, str) and given in offered:
+        return given
     is_known = isinstance(given, str) and any(each.startswith(given) for each in lacking)
     choice = match_choice(given, [*offered, *lacking] if is_known else offered, name)
     if choice in lacking:
         raise ValueError(f"pyhclust lacks R's {name} {choice!r}. It has {_listed(offered)}")
     return choice
+
+
+def as_number(given: object, name: str) -> float:
+    if not isinstance(given, Real):
+        raise TypeError(f"{name} must be a number, not {given!r}")
+    return float(given)
 
 
 def _listed(choices: Sequence[str]) -> str:

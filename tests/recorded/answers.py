@@ -5,7 +5,17 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-GROUPS = ("decimals", "statistics", "distances", "randomness", "ties", "datasets", "large", "mixed")
+GROUPS = (
+    "decimals",
+    "statistics",
+    "distances",
+    "randomness",
+    "ties",
+    "datasets",
+    "large",
+    "mixed",
+    "ecology",
+)
 _FOLDER = Path(__file__).parents[2] / "fixtures" / "answers"
 
 

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from pyhclust._arithmetic.elementwise import as_r_computes
-from pyhclust._arithmetic.instructions import multiply_add
+from pyhclust._arithmetic.instructions import fma, multiply_add
 from pyhclust._arithmetic.target import Fusion, Target
 from pyhclust._arithmetic.wide_log import library_log
 from pyhclust._distance.metrics import of_dist
@@ -292,7 +292,7 @@ def _shared_part(seen: Totals, own: Lanes, other: Lanes) -> Lanes:
 def _chao(totals: Totals, used: Lanes, given: Given) -> Lanes:
     x_sum, y_sum = _own(totals, _SUM, given)
     u, v = _shared_part(totals[:4], x_sum, y_sum), _shared_part(totals[4:8], y_sum, x_sum)
-    either = multiply_add(0.0 - u, v, u + v, given.r.fusion)
+    either = fma(0.0 - u, v, u + v) if given.r.fuses_repeats else u + v - u * v
     return where((u <= 0.0) | (v <= 0.0), 1.0, _zeroed(1.0 - u * v / either))
 
 
