@@ -10,6 +10,9 @@ from ._io.rds import read_rdata as read_rdata
 from ._io.rds import read_rds as read_rds
 from ._io.rds import write_rds as write_rds
 from ._options import options as options
+from ._ordination.cmdscale import cmdscale as cmdscale
+from ._ordination.components import Prcomp as Prcomp
+from ._ordination.prcomp import prcomp as prcomp
 from ._partition.kmeans.kmeans import kmeans as kmeans
 from ._partition.kmeans.result import KMeans as KMeans
 from ._partition.pam.pam import pam as pam

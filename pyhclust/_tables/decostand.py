@@ -11,7 +11,7 @@ import numpy as np
 from pyhclust._arithmetic.elementwise import as_r_computes
 from pyhclust._arithmetic.sums import column_means, column_sums, total
 from pyhclust._arithmetic.target import target_r
-from pyhclust._inputs.arguments import match_offered
+from pyhclust._inputs.arguments import as_number, match_offered
 from pyhclust._inputs.matching import refuse_another_order
 from pyhclust._inputs.tables import Table, as_square_table, first_cell
 from pyhclust._runtime.arrays import Floats
@@ -240,7 +240,7 @@ def _chi_square(table: Table, settings: Settings, cautions: list[str]) -> Floats
 
 
 def _log(table: Table, settings: Settings, cautions: list[str]) -> Floats:
-    base, values, r = _number(settings.logbase, "logbase"), table.values.copy(), target_r()
+    base, values, r = as_number(settings.logbase, "logbase"), table.values.copy(), target_r()
     if not is_whole(values):
         least = values[values > 0].min(initial=np.inf)
         values /= least
@@ -252,7 +252,7 @@ def _log(table: Table, settings: Settings, cautions: list[str]) -> Floats:
 
 
 def _clr(table: Table, settings: Settings, cautions: list[str]) -> Floats:
-    values = table.values + _number(settings.pseudocount, "pseudocount")
+    values = table.values + as_number(settings.pseudocount, "pseudocount")
     if (values <= 0).any():
         least = -np.nanmin(table.values) + 0.0
         raise ValueError(
@@ -266,12 +266,6 @@ def _clr(table: Table, settings: Settings, cautions: list[str]) -> Floats:
         cautions.append(f"with na_rm=True, clr gives 0 for what is missing, as in {place}")
         values[np.isnan(values)] = 0
     return values
-
-
-def _number(given: object, name: str) -> float:
-    if not isinstance(given, Real):
-        raise TypeError(f"{name} must be a number, not {given!r}")
-    return float(given)
 
 
 class _Method(NamedTuple):

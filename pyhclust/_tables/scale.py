@@ -33,7 +33,7 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
            [ 1.,  1.]])
     """
     table = as_square_table(x, copies=1)
-    values, _, _ = _standardised(table, center, scale)
+    values, _, _ = centred_and_scaled(table, center, scale)
     return table._replace(values=values).for_user()
 
 
@@ -49,11 +49,11 @@ def scaling(x: Any, center: Any = True, scale: Any = True) -> Scaling:
     array([[ 2. , -1.5]])
     """
     table = as_square_table(x, copies=1)
-    _, centres, scales = _standardised(table, center, scale)
-    return Scaling(_reported(centres, table), _reported(scales, table))
+    _, centres, scales = centred_and_scaled(table, center, scale)
+    return Scaling(reported(centres, table), reported(scales, table))
 
 
-def _standardised(
+def centred_and_scaled(
     table: Table, center: Any, scale: Any
 ) -> tuple[Floats, Floats | None, Floats | None]:
     values = np.array(table.values, order="C")
@@ -118,7 +118,7 @@ def _aligned(vector: Floats, labels: Labels, columns: Labels, name: str) -> Floa
     raise ValueError(f"{name} {problem}. To match by position, pass {name}.to_numpy()")
 
 
-def _reported(vector: Floats | None, table: Table) -> Any:
+def reported(vector: Floats | None, table: Table) -> Any:
     if vector is None:
         return False
     is_labelled = table.is_frame or table.columns is not None

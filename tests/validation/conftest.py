@@ -4,6 +4,8 @@ import pytest
 
 from pyhclust._cli.main import main
 
+collect_ignore = ["mite"]  # A script, which runs when it is imported.
+
 
 @pytest.fixture
 def command(capsys, monkeypatch, tmp_path):

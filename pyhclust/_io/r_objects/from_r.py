@@ -17,6 +17,7 @@ from pyhclust._io.r_objects.dendrogram import tree_of_dendrogram
 from pyhclust._io.r_objects.nodes import NA_INTEGER, NULL, Node
 from pyhclust._io.r_objects.origin import ClassedList, remember
 from pyhclust._io.r_objects.vectors import PLAIN_CLASSES, stored_values, values_of
+from pyhclust._ordination.components import Prcomp
 from pyhclust._partition.kmeans.result import KMeans
 from pyhclust._partition.pam.result import Pam, SilInfo
 from pyhclust._tree.tree import Hclust
@@ -69,6 +70,7 @@ class Converter:
             "dissimilarity": self._dist,
             "kmeans": self._kmeans,
             "pam": self._pam,
+            "prcomp": self._prcomp,
             "data.frame": self._data_frame,
         }
         for name in classes:
@@ -214,6 +216,19 @@ class Converter:
             int(parts["iter"].values[0]),
             None if fault is None else int(fault[0]),
         )
+
+    def _prcomp(self, node: Node) -> Prcomp:
+        """With the types that our own `prcomp` gives."""
+        parts = _parts(node, "sdev", "rotation", "center", "scale")
+        sdev, rotation, center, scale, x = (
+            self.convert(parts.get(name, NULL))
+            for name in ("sdev", "rotation", "center", "scale", "x")
+        )
+        tables = [each for each in (rotation, x) if isinstance(each, pd.DataFrame)]
+        if all(isinstance(each.index, pd.RangeIndex) for each in tables):
+            rotation, x = np.asarray(rotation), None if x is None else np.asarray(x)
+        center, scale = (False if each.dtype == bool else each for each in (center, scale))
+        return Prcomp(sdev, rotation, center, scale, x)
 
     def _pam(self, node: Node) -> Pam:
         """With the types that our own `pam` gives."""

@@ -17,6 +17,7 @@ from pyhclust._io.r_objects.missing import missing_to_r
 from pyhclust._io.r_objects.nodes import NA_INTEGER, NULL, Node
 from pyhclust._io.r_objects.origin import origin_of
 from pyhclust._io.r_objects.vectors import NA_LEVEL
+from pyhclust._ordination.components import Prcomp, component_names
 from pyhclust._partition.kmeans.result import KMeans
 from pyhclust._partition.pam.result import Pam, SilInfo
 from pyhclust._tree.tree import Hclust
@@ -49,6 +50,8 @@ def to_r(value: Any) -> Node:
             return _dist(value)
         case KMeans():
             return _kmeans(value)
+        case Prcomp():
+            return _prcomp(value)
         case Pam():
             return _pam(value)
         case SilInfo():
@@ -139,6 +142,21 @@ def _dissimilarity(d: Dissimilarity) -> Node:
         "Types": None if d.types is None else _texts(d.types),
     }
     return _vector(np.asarray(d), attributes)
+
+
+def _prcomp(result: Prcomp) -> Node:
+    def by_component(values: Any) -> Node:
+        frame = pd.DataFrame(values).set_axis(component_names(values.shape[1]), axis=1)
+        return _vector(frame.to_numpy().ravel("F"), _dimensions(frame.axes))
+
+    parts = {
+        "sdev": result.sdev,
+        "rotation": by_component(result.rotation),
+        "center": result.center,
+        "scale": result.scale,
+        **({} if result.x is None else {"x": by_component(result.x)}),
+    }
+    return _list(parts.values(), {"names": _texts(parts), "class": "prcomp"})
 
 
 def _pam(fit: Pam) -> Node:

@@ -13,6 +13,7 @@ from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.convert import as_matrix
 from pyhclust._distance.dist import Dist
 from pyhclust._io.r_objects.from_r import LeftOut
+from pyhclust.validation._comparing import axes
 from pyhclust.validation._comparing.digests import compare_with_digest
 from pyhclust.validation._comparing.distances import compare_distances
 from pyhclust.validation._comparing.forms import as_grid, is_flat
@@ -61,8 +62,8 @@ def has_r_form(value: Any) -> bool:
 
 
 class _Walk:
-    def __init__(self, rules: Rules, depth: int) -> None:
-        self._rules, self._depth = rules, depth
+    def __init__(self, rules: Rules, depth: int, *, turns_axes: bool = True) -> None:
+        self._rules, self._depth, self._turns_axes = rules, depth, turns_axes
 
     def findings(self, a: Any, b: Any, path: Path) -> Findings:
         if self._depth + len(path) > MAX_NESTING:
@@ -112,7 +113,8 @@ class _Walk:
         if x is not None or y is not None:
             x, y = x or by_name(a), y or by_name(b)
         if x is not None and y is not None:
-            yield from self._records(x, y, path)
+            compare_parts = self._ordinations if axes.are_ordinations(x, y) else self._records
+            yield from compare_parts(x, y, path)
         elif (first := _items(a)) is not None and (second := _items(b)) is not None:
             if (x is None) != (y is None):
                 name = self._rules.names[x is None]
@@ -128,6 +130,15 @@ class _Walk:
             first_name, second_name = self._rules.names
             shown = f"{shortened(repr(a))} in {first_name}, and {shortened(repr(b))}"
             yield path, Comparison("values", (f"The value is {shown} in {second_name}.",), count=1)
+
+    def _ordinations(self, a: Record, b: Record, path: Path) -> Findings:
+        """Here an axis may turn only in all parts at once."""
+        tolerance = self._rules.tolerance
+        b, changes = axes.aligned_record(a, b, tolerance) if tolerance else (b, [])
+        if changes:
+            yield path, Comparison("close", tuple(changes))
+        for place, report in _Walk(self._rules, self._depth, turns_axes=False)._records(a, b, path):
+            yield place, report if report or tolerance else report._adding(axes.NEEDS_TOLERANCE)
 
     def _records(self, a: Record, b: Record, path: Path) -> Findings:
         keys = paired_keys(a, b)
@@ -162,7 +173,14 @@ class _Walk:
     def _grids(self, a: Grid, b: Grid, path: Path) -> Comparison:
         quickly = self._rules._replace(explains=False)
         nested = partial(compare_values, rules=quickly, depth=self._depth + len(path) + 10)
-        return compare_grids(a, b, self._rules, nested)
+        report = compare_grids(a, b, self._rules, nested)
+        may_turn = self._turns_axes and self._rules.tolerance and report.kind == "values"
+        if may_turn and (aligned := axes.aligned_grid(a, b)):
+            rest = compare_grids(a, aligned[0], self._rules, nested)
+            if rest.identical:
+                return Comparison("close", (aligned[1],), rest.notes)
+            return rest._adding(aligned[1])
+        return report
 
     def _distances(self, a: Any, b: Any, path: Path) -> Comparison:
         """A `Dist` may stand against its condensed vector, or its square form."""

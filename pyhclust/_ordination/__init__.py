@@ -1,0 +1,1 @@
+"""Principal components and coordinates. They pass through LAPACK, so they are not exact."""
