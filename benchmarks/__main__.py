@@ -3,7 +3,7 @@
 import argparse
 import warnings
 
-from benchmarks import analysis, comparing, mixed, platforms, report, small, trees
+from benchmarks import analysis, comparing, ecology, mixed, platforms, report, small, trees
 from pyhclust import options
 
 SUITES = {
@@ -17,6 +17,8 @@ SUITES = {
     "process": small.process,
     "analysis": analysis.beside_r,
     "mixed": mixed.beside_substitutes,
+    "vegdist": ecology.distances,
+    "around-vegdist": ecology.tables,
     "platforms": platforms.beside_the_default,
     "compare-frames": comparing.frames,
     "compare-distances": comparing.distances,
