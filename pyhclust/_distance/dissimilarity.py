@@ -11,8 +11,7 @@ from pyhclust._distance.dist import Dist
 from pyhclust._distance.metrics.of_cluster import CLUSTER_METRICS
 from pyhclust._distance.source import Source
 from pyhclust._inputs.arguments import match_choice
-from pyhclust._inputs.labels import name_of
-from pyhclust._inputs.tables import Table, as_square_table
+from pyhclust._inputs.tables import Table, as_square_table, first_cell
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tables.mixed import as_mixed_table
 
@@ -67,19 +66,18 @@ def table_and_dissimilarity(
     is_square = isinstance(x, Dist)
     table = as_square_table(x, copies=3) if is_square else as_mixed_table(x, copies=3).table
     if np.isinf(table.values).any():
-        raise ValueError(f"x is infinite in {first_cell(table, np.isinf(table.values))}")
-    values = _standardised(table.values) if stand else table.values
-    return table, of_numbers(table._replace(values=values), metric)
+        raise ValueError(f"x is infinite in {first_cell(table, np.isinf)}")
+    measured = table._replace(values=_standardised(table.values)) if stand else table
+    return table, of_numbers(measured, metric)
 
 
 def of_numbers(table: Table, metric: str) -> Dissimilarity:
     """Euclidean or Manhattan distances."""
-    values = table.values
-    if not np.isfinite(values).all():
+    source = Source.of_points(table.values, CLUSTER_METRICS[metric], target_r())
+    if not source.is_tame:
         refuse_gaps_among_zeros(table)
-        # In a column with gaps, R takes infinity for one more.
-        values = np.where(np.isnan(values).any(axis=0) & (values == np.inf), np.nan, values)
-    source = Source.of_points(values, CLUSTER_METRICS[metric], target_r())
+        points = source.points  # In a column with gaps, R takes infinity for one more.
+        points[np.isnan(points).any(axis=0) & (points == np.inf)] = np.nan
     return Dissimilarity.of(Dist(source, source.n, table.rows), metric)
 
 
@@ -88,14 +86,9 @@ def refuse_gaps_among_zeros(table: Table) -> None:
     is_missing = np.isnan(table.values)
     if is_missing.any() and not is_missing.all() and not table.values[~is_missing].any():
         raise ValueError(
-            f"x has a gap in {first_cell(table, is_missing)}, and nothing else tells its rows "
+            f"x has a gap in {first_cell(table, np.isnan)}, and nothing else tells its rows "
             "apart, where R returns nonsense. Add a column that varies"
         )
-
-
-def first_cell(table: Table, is_chosen: Any) -> str:
-    row, column = np.argwhere(is_chosen)[0]
-    return f"row {name_of(table.rows, row)}, column {name_of(table.columns, column)}"
 
 
 def _standardised(values: Floats) -> Floats:

@@ -32,7 +32,7 @@ def silhouette(clusters: Any, d: Dist | None = None) -> pd.DataFrame:
     if isinstance(clusters, Pam):
         if clusters.silinfo is None:
             raise ValueError("silhouette needs 2 or more clusters, but pam was given k = 1")
-        return clusters.silinfo.widths.copy()
+        return pd.DataFrame(clusters.silinfo.widths, copy=True)
     d = require_dist(d)
     given, labels = _checked_clusters(clusters, d)
     numbers, codes, sizes = np.unique(given, return_inverse=True, return_counts=True)

@@ -1,7 +1,9 @@
 """A table whose columns are of several kinds, as numbers: what R's `data.matrix` makes of it."""
 
 import sys
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from pyhclust._inputs.labels import Labels, labels_of, name_of
 from pyhclust._inputs.tables import Table, as_strict_table, as_table
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
-from pyhclust._tables.table import coded
+from pyhclust._tables.collation import collation_key
 
 _TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64", "period"}
 
@@ -29,7 +31,7 @@ class MixedTable(NamedTuple):
 
     table: Table
     kinds: list[ColumnKind]
-    levels: list[Labels]
+    levels: list[list[Any] | None]
 
 
 def as_mixed_table(x: Any, *, copies: float) -> MixedTable:
@@ -43,7 +45,7 @@ def as_mixed_table(x: Any, *, copies: float) -> MixedTable:
     rows, columns = labels_of(frame.index), labels_of(frame.columns)
     values, kinds, levels = np.empty(frame.shape, order="F"), [], []
     for position, (_, column) in enumerate(frame.items()):
-        values[:, position], kind, own = _read(column, f"column {name_of(columns, position)} of x")
+        values[:, position], kind, own = _read(column, partial(_place, columns, position))
         kinds.append(kind)
         levels.append(own)
     is_frame = isinstance(x, pd.DataFrame) or columns is not None
@@ -79,21 +81,37 @@ def _from_polars(column: Any, polars: Any) -> Any:
     return column.to_numpy()
 
 
-def _read(column: "pd.Series[Any]", place: str) -> tuple[Floats, ColumnKind, Labels]:
+def _read(
+    column: "pd.Series[Any]", place: Callable[[], str]
+) -> tuple[Floats, ColumnKind, list[Any] | None]:
+    """The common dtypes come first, since pandas takes longer than the distances of a few rows."""
+    dtype, cells = column.dtype, column.array
+    if dtype in (np.float64, np.int64):
+        return column.to_numpy(), ColumnKind.NUMBER, None
+    if dtype.kind == "b":
+        return cells.to_numpy(np.float64, na_value=np.nan), ColumnKind.LOGICAL, None
+    if isinstance(cells, pd.Categorical):
+        kind = ColumnKind.ORDERED if cells.ordered else ColumnKind.FACTOR
+        return np.where(cells.codes < 0, np.nan, cells.codes + 1.0), kind, cells.categories.tolist()
     held = infer_dtype(column, skipna=True)
-    if held in ("categorical", "string"):
-        codes, levels = coded(column, "no")
-        is_ordered = getattr(column.dtype, "ordered", False)
-        kind = ColumnKind.ORDERED if is_ordered else ColumnKind.FACTOR
-        return np.where(codes < 0, np.nan, codes + 1.0), kind, levels
+    if held == "string":
+        codes, texts = pd.factorize(np.asarray(cells, object))
+        order = sorted(range(len(texts)), key=lambda at: collation_key(texts[at]))
+        numbers = np.full(len(texts) + 1, np.nan)  # The code of a gap is -1.
+        numbers[order] = np.arange(1, len(texts) + 1)
+        return numbers[codes], ColumnKind.FACTOR, texts[order].tolist()
     if held in _TIMES:
         raise ValueError(
-            f"{place} holds dates or times. Drop it, or convert it to numbers, such as days"
+            f"{place()} holds dates or times. Drop it, or convert it to numbers, such as days"
         )
     if held.startswith("mixed"):
-        _refuse_some_text(column, place)
+        _refuse_some_text(column, place())
     kind = ColumnKind.LOGICAL if held == "boolean" else ColumnKind.NUMBER
-    return as_table(column, place).values[:, 0], kind, None
+    return as_table(column, place()).values[:, 0], kind, None
+
+
+def _place(columns: Labels, position: int) -> str:
+    return f"column {name_of(columns, position)} of x"
 
 
 def _refuse_some_text(column: "pd.Series[Any]", place: str) -> None:

@@ -99,7 +99,15 @@ def test_silhouettes_of_a_fit(r):
 
 @pytest.mark.parametrize("k", [1, 3])
 @pytest.mark.parametrize(
-    "code", ["x", "unname(as.matrix(x))", "dist(x)", "dist(unname(as.matrix(x)))", "ruspini / 7"]
+    "code",
+    [
+        "x",
+        "unname(as.matrix(x))",
+        "dist(x)",
+        "dist(unname(as.matrix(x)))",
+        "ruspini / 7",
+        "dist(ruspini)",
+    ],
 )
 def test_a_fit_prints_pickles_and_crosses(r, code, k):
     x = r(f"library(cluster); x <- agriculture; {code}")

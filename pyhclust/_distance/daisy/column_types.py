@@ -119,7 +119,7 @@ def _count_levels(mixed: MixedTable, column: int) -> int:
     if count > 2:
         raise ValueError(f"{place} is declared binary, but it has {count:,} levels")
     if levels is not None:  # R holds levels that read as numbers to the same rule.
-        used = levels[numbers.astype(np.int64) - 1].astype(str).to_numpy()
+        used = [str(levels[int(number) - 1]) for number in numbers]
         numbers = np.asarray(pd.to_numeric(used, errors="coerce"), np.float64)
     if others := [number for number in numbers if number == number and number not in (0, 1)]:
         raise ValueError(

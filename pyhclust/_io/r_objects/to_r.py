@@ -161,7 +161,7 @@ def _prcomp(result: Prcomp) -> Node:
 
 def _pam(fit: Pam) -> Node:
     parts = {
-        "medoids": _matrix(fit.medoids),
+        "medoids": _matrix(fit._medoids_in_r),
         "id.med": fit.id_med,
         "clustering": fit.clustering,
         "objective": fit.objective,

@@ -1,6 +1,7 @@
 """From the medoids to the clusters, and to all that R reports about them."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +15,9 @@ from pyhclust._partition.surroundings import Surroundings, surroundings
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import inline, kernel
 
-_PHASES = pd.Index(["build", "swap"])
-_FIGURES = pd.Index(["size", "max_diss", "av_diss", "diameter", "separation"])
-_ISOLATION = pd.CategoricalDtype(["no", "L", "L*"])
+_PHASES = ["build", "swap"]
+_FIGURES = ["size", "max_diss", "av_diss", "diameter", "separation"]
+_ISOLATION = ["no", "L", "L*"]
 
 
 class Partition(NamedTuple):
@@ -48,15 +49,15 @@ def described(
     sizes = np.bincount(codes)
     around = surroundings(d, codes, sizes, "pam: silhouettes", with_extremes=True)
     figures, isolation, widths = _summarise(partition, sizes, around)
-    clusters = pd.RangeIndex(1, len(medoids) + 1)
+    silinfo = partial(_silinfo, codes, sizes, around.neighbor, widths, d.labels)
     return Pam(
         _medoids(medoids, d.labels, table),
         medoids + 1,
         clustering_of(partition, d.labels),
-        pd.Series(np.array(objective), _PHASES.view()),
-        pd.Series(pd.Categorical.from_codes(isolation, dtype=_ISOLATION), clusters),
-        pd.DataFrame(figures, columns=_FIGURES.view()),
-        _silinfo(codes, sizes, around.neighbor, widths, d.labels) if len(medoids) > 1 else None,
+        partial(pd.Series, objective, _PHASES),
+        partial(_isolation, isolation),
+        partial(pd.DataFrame, figures, columns=_FIGURES),
+        silinfo if len(medoids) > 1 else None,
         d if keeps_diss else None,
         _like(table, d._source.points.copy(), d.labels) if table and keeps_data else None,
     )
@@ -72,6 +73,11 @@ def _like(table: Table, rows: Floats, labels: Labels) -> Any:
     if labels is None and not table.is_frame:
         return rows
     return pd.DataFrame(rows, None if labels is None else labels.copy(), table.columns, copy=False)
+
+
+def _isolation(codes: Ints) -> "pd.Series[Any]":
+    levels = pd.Categorical.from_codes(codes, pd.Index(_ISOLATION))
+    return pd.Series(levels, pd.RangeIndex(1, len(codes) + 1))
 
 
 def _silinfo(codes: Ints, sizes: Ints, neighbor: Ints, widths: Floats, labels: Labels) -> SilInfo:

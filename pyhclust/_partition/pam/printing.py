@@ -12,7 +12,7 @@ from pyhclust._runtime.arrays import Ints
 
 def printed_medoids(medoids: Any, id_med: Ints) -> str:
     rows = indexes(range(1, len(id_med) + 1), "[{},]")
-    if np.ndim(medoids) == 1 and not np.array_equal(medoids, id_med):
+    if np.ndim(medoids) == 1 and medoids.dtype == object:
         columns = [
             [name, *(f'"{cell}"' for cell in cells)]
             for name, cells in (("ID", id_med), ("", medoids))

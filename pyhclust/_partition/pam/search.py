@@ -100,7 +100,7 @@ class Search:
         """Call `work(start, stop, row)` for whole lanes of candidates, each against `points`."""
         n = self._n
         in_blocks(
-            lambda start, stop: work(start * WIDTH, min(stop * WIDTH, n), aligned(padded(n))),
+            lambda start, stop: work(start * WIDTH, min(stop * WIDTH, n), np.empty(padded(n))),
             padded(n) // WIDTH,
             WIDTH * (points + 1) * self._cell_cost,
             "pam",

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from pyhclust._partition.pam.result import Pam
 from pyhclust.validation._comparing.spelling import as_text, in_python, syntactic
 
 
@@ -29,6 +30,8 @@ def as_record(value: Any) -> Record | None:
         fields = [each for each in dataclasses.fields(value) if hasattr(value, each.name)]
         parts = {each.name: getattr(value, each.name) for each in fields}
         parts = {name: part for name, part in parts.items() if not is_picture(part)}
+        if isinstance(value, Pam):
+            parts["medoids"] = value._medoids_in_r
         is_ours = type(value).__module__.startswith("pyhclust.")
         return Record(parts, is_ours, frozenset(each.name for each in fields if not each.repr))
     return None
