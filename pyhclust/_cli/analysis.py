@@ -35,10 +35,12 @@ def load(arguments: argparse.Namespace) -> "Input":
     from pyhclust._cli.source.load import describe, read_input
     from pyhclust._cli.source.options import CommandReading
     from pyhclust._distance.dist import Dist
+    from pyhclust._distance.named import metric_named
 
     names = {field.name for field in fields(CommandReading)}
     given = {name: value for name, value in vars(arguments).items() if name in names}
-    source = read_input(arguments.file, CommandReading(**given))
+    keeps_kinds = metric_named(arguments.metric).keeps_kinds
+    source = read_input(arguments.file, CommandReading(**given, keeps_kinds=keeps_kinds))
     if isinstance(source.data, Dist):
         switches = [f"--{name}" for name in ("scale", "transpose") if getattr(arguments, name)]
         if misplaced := switches + metric.options_given(arguments):

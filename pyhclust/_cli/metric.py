@@ -22,6 +22,7 @@ def add_arguments(group: argparse._ArgumentGroup) -> None:
         metavar="M",
         default=_DEFAULT,
         help="of dist: euclidean (default), maximum, manhattan, canberra, binary or minkowski. Of "
+        "daisy: gower, which keeps columns of text. Of "
         "vegan: bray, jaccard, kulczynski, horn, morisita, chao, cao, binomial, clark, altGower, "
         "chord, hellinger, chisq, aitchison, vegan-canberra, vegan-gower, vegan-euclidean or "
         "vegan-manhattan",

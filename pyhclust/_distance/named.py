@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from pyhclust._distance.daisy.daisy import daisy
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._distance.metrics.of_dist import METRICS
 from pyhclust._distance.vegdist import METHODS, vegdist
@@ -21,6 +22,7 @@ class NamedMetric(NamedTuple):
     in_r: str
     package: str
     defaults: dict[str, object]
+    keeps_kinds: bool = False  # It takes a frame, whose columns may be text or logical.
 
 
 def _of_dist(method: str) -> NamedMetric:
@@ -38,8 +40,16 @@ def _of_vegan(method: str) -> NamedMetric:
     return NamedMetric(partial(vegdist, method=method), f"{code})", "vegan", defaults)
 
 
-_TAKEN = (*METRICS, "gower")
-NAMED_METRICS = {name: _of_dist(name) for name in METRICS} | {
+_GOWER = NamedMetric(
+    partial(daisy, metric="gower", warnType=False),
+    "x <- as.data.frame(x); x[] <- lapply(x, function(v) if (is.character(v)) factor(v) else v); "
+    'cluster::daisy(x, "gower", warnType = FALSE)',
+    "cluster",
+    {},
+    keeps_kinds=True,
+)
+_TAKEN = {name: _of_dist(name) for name in METRICS} | {"gower": _GOWER}
+NAMED_METRICS = _TAKEN | {
     f"vegan-{name}" if name in _TAKEN else name: _of_vegan(name) for name in METHODS
 }
 

@@ -46,7 +46,7 @@ def assert_matches_r(
     """Run `scale`, `dist`, `hclust` and `cutree` here and in R, and assert that no bit differs.
 
     `x` is a table, or a `Dist`. `scale` runs only if asked for, and `cutree` only with `k` or `h`.
-    `metric` is `dist`'s or vegan's, by the names that the commands take, such as "bray".
+    `metric` is `dist`'s, `daisy`'s or vegan's, by the names that the commands take, such as "bray".
     pyhclust follows the version and arithmetic of the R that runs, unless `r_version` and
     `r_platform`, or `options`, name others.
 
@@ -144,10 +144,12 @@ class StageCheck:
         def measure() -> Dist:
             return named.measure(x, **arguments)
 
-        frame = _as_matrix(x)
+        is_frame = named.keeps_kinds and isinstance(x, pd.DataFrame)
+        frame = x.reset_index(drop=True) if is_frame else _as_matrix(x)
         memory.require(8 * _MATRICES_HELD * pair_count(len(frame)), "comparing with R")
         d, theirs = self._both("dist", measure, named.in_r, x=frame, **arguments)
-        self.labels("dist", d.labels, theirs.labels)
+        if not named.keeps_kinds:  # The labels of a data frame in R may not repeat.
+            self.labels("dist", d.labels, theirs.labels)
         self.distances("dist", d, theirs)
         return measure()  # Not yet written out, as `hclust` meets it in a user's own code.
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._cli.source.load import Input, without_empty_rows
+from pyhclust._cli.source.misfits import text_columns
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import labels_of
 from pyhclust._io.reading import Dialect, FileTable, Reading
@@ -35,7 +36,8 @@ cells <- cells[rowSums(cells != "") > 0, , drop = FALSE]
 if (!is.null(nrows)) cells <- utils::head(cells, nrows)
 numbers <- function(text) {
     if (!is.null(thousands)) text <- gsub(thousands, "", text, fixed = TRUE)
-    as.numeric(type.convert(text, na.strings = na, dec = dec, as.is = TRUE))
+    values <- type.convert(text, na.strings = na, dec = dec, as.is = TRUE)
+    as.numeric(if (is.character(values)) match(values, unique(values[!is.na(values)])) else values)
 }
 list(do.call(cbind, unname(lapply(cells[columns], numbers))), if (!is.null(labels)) cells[[labels]])
 """
@@ -45,7 +47,9 @@ x <- if (is.null(name)) readRDS(path) else local({ load(path, saved <- new.env()
 if (!inherits(x, "dist")) {
     x <- as.data.frame(if (is.table(x)) unclass(x) else x)
     if (!is.null(nrows)) x <- utils::head(x, nrows)
-    x <- data.matrix(x[columns])
+    is_text <- function(v) is.character(v) || is.factor(v)
+    in_order <- function(v) if (is_text(v)) match(v, unique(v[!is.na(v)])) else v
+    x <- data.matrix(as.data.frame(lapply(x[columns], in_order)))
 }
 unname(if (is.matrix(x)) x + 0 else as.numeric(x))
 """
@@ -67,7 +71,7 @@ def check_reading(check: StageCheck, path: Path, source: Input) -> bool:
         return False
 
     if table:
-        ours = without_empty_rows(table)
+        ours = _text_as_numbers(without_empty_rows(table))
         check.table("read", ours, theirs, labels_of(ours.index), labels_of(ours.columns))
     elif isinstance(source.data, Dist):
         check.distances("read", source.data, theirs)
@@ -75,6 +79,15 @@ def check_reading(check: StageCheck, path: Path, source: Input) -> bool:
         restored = [label.replace(_BACKSLASH, "\\").replace(_QUOTE, '"') for label in labels]
         check.labels("read", table.frame.index, restored)
     return True
+
+
+def _text_as_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """Numbered by first appearance, as in the R code above: it matters only which cells match."""
+    frame = frame.copy(deep=False)
+    for position in text_columns(frame):
+        codes = pd.factorize(frame.iloc[:, position])[0]
+        frame.isetitem(position, np.where(codes < 0, np.nan, codes + 1))
+    return frame
 
 
 def _read_text(

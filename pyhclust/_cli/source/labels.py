@@ -29,6 +29,13 @@ def find_labels(sample: Sample, reading: Reading) -> int | None:
     return labels
 
 
+def is_category(sample: Sample, column: int | None) -> bool:
+    """Whether it is text that repeats, and is not named like an identifier."""
+    if column is None or column not in sample.text or ID.fullmatch(sample.names[column]):
+        return False
+    return len({*sample.cells(column)}) < len(sample.cells(column))
+
+
 def _is_text(sample: Sample, column: int) -> bool:
     cells = [cell for cell in sample.cells(column) if cell not in ("", "NA")]
     words = [cell for cell in cells if not _DRESSED_NUMBER.fullmatch(cell)]

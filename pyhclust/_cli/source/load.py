@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple, cast
 
+import numpy as np
 import pandas as pd
 
 from pyhclust._cli.source import misfits, r_file
@@ -78,10 +79,13 @@ def describe(source: Input) -> list[str]:
         missing = int(data.isna().to_numpy().sum())
         size = f"{len(data):,} rows" + (f", {missing:,} cells missing" if missing else "")
         notes.append(f"Columns ({data.shape[1]:,}, in {size}): {listed(data.columns.tolist())}")
+        notes += _kinds(data) if source.reading.keeps_kinds else []
     return [*notes, f"Labels: {_origin_of_labels(source)}"]
 
 
 def _to_cluster(table: FileTable, reading: CommandReading) -> pd.DataFrame | Dist:
+    if reading.keeps_kinds and (table.logical or misfits.text_columns(table.frame)):
+        return _with_kinds(table, reading)
     misfits.refuse_text(table, reading)
     misfits.refuse_totals(table, reading)
     frame = without_empty_rows(table)
@@ -93,6 +97,27 @@ def _to_cluster(table: FileTable, reading: CommandReading) -> pd.DataFrame | Dis
         return as_distances(square)
     misfits.refuse_identifiers(table, frame, reading)
     return frame
+
+
+def _with_kinds(table: FileTable, reading: CommandReading) -> pd.DataFrame:
+    misfits.refuse_totals(table, reading)
+    frame = without_empty_rows(table).copy()
+    numbers = frame.copy()
+    for position in misfits.text_columns(frame):
+        numbers.isetitem(position, np.full(len(frame), np.nan))
+    misfits.refuse_identifiers(table, numbers, reading)
+    for position in table.logical:
+        frame.isetitem(position, frame.iloc[:, position].astype("boolean").array)
+    return frame
+
+
+def _kinds(frame: pd.DataFrame) -> list[str]:
+    logical = [position for position, dtype in enumerate(frame.dtypes) if dtype.kind == "b"]
+    kinds = {
+        "Categories": misfits.text_columns(frame),
+        "Logical, where two FALSE are no match": logical,
+    }
+    return [f"{kind}: {listed(frame.columns[at].tolist())}" for kind, at in kinds.items() if at]
 
 
 def _origin_of_labels(source: Input) -> str:

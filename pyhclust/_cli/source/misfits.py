@@ -23,10 +23,13 @@ _MOST_ADVISED = 10
 _LEAST_COUNT = 4  # Measurements of 1, 2 and 3 are common enough.
 
 
+def text_columns(frame: pd.DataFrame) -> list[int]:
+    return [position for position, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf"]
+
+
 def refuse_text(table: FileTable, reading: Reading) -> None:
     frame = table.frame
-    positions = [position for position, t in enumerate(frame.dtypes) if t.kind not in "biuf"]
-    if positions:
+    if positions := text_columns(frame):
         names = [_reference(table, position) for position in positions[:_MOST_ADVISED]]
         cells = frame.iloc[:, positions[0]].astype(object)
         is_word = pd.to_numeric(cells, errors="coerce").isna() & cells.notna() & (cells != "")

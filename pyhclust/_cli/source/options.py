@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from pyhclust._cli.source.labels import find_labels
+from pyhclust._cli.source.labels import find_labels, is_category
 from pyhclust._io.reading import Reading, Sample
 
 
@@ -12,11 +12,13 @@ from pyhclust._io.reading import Reading, Sample
 class CommandReading(Reading):
     distances: bool | None = None
     object: str | None = None
+    keeps_kinds: bool = False  # Whether the metric takes columns of text and logicals as such.
 
     wants_doubles = True
 
     def labels_column(self, sample: Sample) -> int | None:
-        return find_labels(sample, self)
+        labels = find_labels(sample, self)
+        return sample.row_names if self.keeps_kinds and is_category(sample, labels) else labels
 
     def spell_all(self, options: dict[str, Any]) -> str:
         return " ".join(self.spell(name, value) for name, value in options.items())

@@ -47,7 +47,9 @@ def read_rows(rows: Iterator[Row], reading: Reading, clues: Clues) -> FileTable:
     frame, columns = gathered.frame(not (reading.wants_doubles or clues.is_workbook))
     dialect = Dialect(reading.sep or "", roles.notation.dec, head.lines[start] - 1)
     title_end = header_line if start > 1 else 0
-    return FileTable(frame, roles.names, roles.labels, columns, empty_rows, title_end, dialect)
+    table = FileTable(frame, roles.names, roles.labels, columns, empty_rows, title_end, dialect)
+    logical = roles.is_logical[columns].nonzero()[0].tolist()
+    return table._replace(logical=[at for at in logical if columns[at] not in roles.text])
 
 
 def _blocks(
