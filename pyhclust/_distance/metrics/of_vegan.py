@@ -12,8 +12,8 @@ import numpy as np
 
 from pyhclust._arithmetic.elementwise import as_r_computes
 from pyhclust._arithmetic.instructions import fma, multiply_add
+from pyhclust._arithmetic.log import library_log
 from pyhclust._arithmetic.target import Fusion, Target
-from pyhclust._arithmetic.wide_log import library_log
 from pyhclust._distance.metrics import of_dist
 from pyhclust._distance.metrics.metric import Given, Metric, Totals, notes
 from pyhclust._runtime.arrays import Floats
@@ -36,9 +36,12 @@ def _zeroed_square(square: Lanes) -> Lanes:
     return where(square < _LEAST_SQUARE, 0.0, square)
 
 
+# Each of these tests ends in one comparison, since combining masks is slow.
+
+
 @inline
 def _are_present(x: float, y: Lanes, column: int, given: Given) -> Mask:
-    return (x == x) & (y == y)
+    return abs(x) + abs(y) <= math.inf
 
 
 @inline
@@ -81,7 +84,7 @@ def _mean_square(total: Lanes, used: Lanes, given: Given) -> Lanes:
 
 @inline
 def _either_is_positive(x: float, y: Lanes, column: int, given: Given) -> Mask:
-    return _are_present(x, y, column, given) & ((x > 0.0) | (y > 0.0))
+    return where(_are_present(x, y, column, given), max(x, y), 0.0) > 0.0
 
 
 MANHATTAN = _of_all_columns("vegan_manhattan", of_dist.MANHATTAN.add, _total, cost=0.04)
@@ -256,15 +259,14 @@ HELLINGER = _of_overlap("vegan_hellinger", _add_root, _hellinger, is_rooted=True
 
 
 @inline
-def _add_if_shared(seen: Totals, value: Lanes, other: Lanes, is_shared: Mask) -> Totals:
+def _add_shared(seen: Totals, value: Lanes, other: Lanes) -> Totals:
     """Chao's sums for one row: of its shared species, and of those that the other has once.
 
-    Then how many shared species the other has once, and twice.
+    Then how many shared species the other has once, and twice. Both values are 0 unless shared.
     """
-    is_once = is_shared & (abs(other - 1.0) < 0.01)
-    is_twice = is_shared & (abs(other - 2.0) < 0.01)
+    is_once, is_twice = abs(other - 1.0) < 0.01, abs(other - 2.0) < 0.01
     return (
-        seen[0] + where(is_shared, value, 0.0),
+        seen[0] + value,
         seen[1] + where(is_once, value, 0.0),
         seen[2] + where(is_once, 1.0, 0.0),
         seen[3] + where(is_twice, 1.0, 0.0),
@@ -275,7 +277,8 @@ def _add_if_shared(seen: Totals, value: Lanes, other: Lanes, is_shared: Mask) ->
 def _add_chao(totals: Totals, x: float, y: Lanes, column: int, given: Given) -> Totals:
     of_x, of_y = totals[:4], totals[4:8]
     if x > 0.0:
-        of_x, of_y = _add_if_shared(of_x, x, y, y > 0.0), _add_if_shared(of_y, y, x, y > 0.0)
+        in_x, in_y = where(y > 0.0, x, 0.0), where(y > 0.0, y, 0.0)
+        of_x, of_y = _add_shared(of_x, in_x, in_y), _add_shared(of_y, in_y, in_x)
     return _with_own(of_x + of_y, totals, x, y, 0.0, given.r)
 
 
@@ -318,13 +321,13 @@ def logs_of_sums(values: Floats, are_whole: bool, r: Target) -> Floats:
 
 
 @inline
-def _log_of_sum(both: Lanes, is_wanted: Mask, given: Given) -> Lanes:
+def _log_of_sum(both: Lanes, wanted: int, given: Given) -> Lanes:
     logs = given.parameters
     if logs[0] == 0.0:
-        return library_log(both, is_wanted)
-    is_listed = (both > 0.0) & (both <= logs[0])
-    listed, is_left = gather(logs, where(is_listed, both, 0.0)), is_wanted ^ (is_wanted & is_listed)
-    return where(is_left, library_log(both, is_left), listed) if bits(is_left) else listed
+        return library_log(both, wanted)
+    place = where(both <= logs[0], max(both, 0.0), 0.0)
+    listed, left = gather(logs, place), wanted & bits(place == 0.0)
+    return where(place > 0.0, listed, library_log(both, left)) if left else listed
 
 
 def _binomial_notes(values: Floats, r: Target) -> Floats:
@@ -334,17 +337,17 @@ def _binomial_notes(values: Floats, r: Target) -> Floats:
 @inline
 def _add_deviance(total: Lanes, x: float, y: Lanes, column: int, given: Given) -> Lanes:
     both, (log_x, log_y) = x + y, notes(given, 1 + column, y)
-    log_both = log_y
-    if x != 0.0:
-        log_both = where(y == 0.0, log_x, _log_of_sum(both, abs(y) > 0.0, given))
-    of_x = where(x > 0.0, x * (log_x - log_both), like(y, 0.0))
+    if x == 0.0:  # Neither row then has a term of its own.
+        return total + ((y - y) + y * _LN2) / y
+    log_both = where(y == 0.0, log_x, _log_of_sum(both, bits(abs(y) > 0.0), given))
+    of_x = x * (log_x - log_both) if x > 0.0 else like(y, 0.0)
     of_y = where(y > 0.0, y * (log_y - log_both), 0.0)
     return total + multiply_add(both, _LN2, of_x + of_y, given.r.fusion) / both
 
 
 @inline
 def _sum_is_not_zero(x: float, y: Lanes, column: int, given: Given) -> Mask:
-    return _are_present(x, y, column, given) & (x + y != 0.0)
+    return where(_are_present(x, y, column, given), x + y, 0.0) != 0.0
 
 
 BINOMIAL = Metric(
@@ -371,7 +374,7 @@ def _add_cao(total: Lanes, x: float, y: Lanes, column: int, given: Given) -> Lan
     log_x, log_y = notes(given, 1 + column, y)
     x_with_trace, log_both = notes(given, 1 + given.width + column, y)
     if x > _TRACE:
-        log_both = where(y > _TRACE, _log_of_sum(x + y, y > _TRACE, given), x_with_trace)
+        log_both = where(y > _TRACE, _log_of_sum(x + y, bits(y > _TRACE), given), x_with_trace)
     crossed = x * log_y + y * log_x
     if len(given.r.fusion):
         with_x_fused = multiply_add(x, log_y, y * log_x, given.r.fusion)
