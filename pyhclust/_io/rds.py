@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 
 from pyhclust._io.atomic import atomic_write
 from pyhclust._io.compression import DAMAGE, decompressed, gzip_writer, zstd
-from pyhclust._io.r_objects.formats import stream_of
+from pyhclust._io.r_objects.formats import decoder_of
 from pyhclust._io.r_objects.from_r import Converter
 from pyhclust._io.r_objects.nodes import Node
 from pyhclust._io.r_objects.parser import parse, tagged
@@ -115,7 +115,7 @@ def read_node(
     if encoding is not None:
         codecs.lookup(encoding)
     with Path(path).expanduser().open("rb") as file, explained(f"cannot read {path}: "):
-        stream, is_workspace = stream_of(decompressed(file))
+        decoder, is_workspace = decoder_of(decompressed(file))
         if is_workspace != workspace:
             raise ValueError(
                 "it is a workspace, made by save(). Use read_rdata, or saveRDS() in R"
@@ -123,7 +123,7 @@ def read_node(
                 else "it holds a single object, made by saveRDS(). Use read_rds"
             )
         try:
-            return parse(stream, encoding)
+            return parse(decoder, encoding)
         except ValueError as error:
             raise ValueError(f"it is damaged: {error}") from error
 

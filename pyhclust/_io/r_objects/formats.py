@@ -19,7 +19,7 @@ _LONGEST_LINE = 2**26
 _STRINGS_WORTH_BULK = 100
 
 
-class Stream(ABC):
+class Decoder(ABC):
     """`encoding` is that of the text which R has not marked."""
 
     encoding = "utf-8"
@@ -61,20 +61,20 @@ class Stream(ABC):
         return [self.string(self.integer()) for _ in range(min(most, 1000))], False
 
 
-def stream_of(file: io.BufferedReader) -> tuple[Stream, bool]:
+def decoder_of(file: io.BufferedReader) -> tuple[Decoder, bool]:
     """The rest of `file`, which is not compressed, and whether that is a workspace."""
     line = file.readline(8).strip()
     is_workspace = line in (b"RDX2", b"RDX3", b"RDA2", b"RDA3", b"RDB2", b"RDB3")
     if is_workspace:
         line = file.readline(8).strip()
     if line == b"A":
-        return _AsciiStream(file), is_workspace
+        return _AsciiDecoder(file), is_workspace
     if line in (b"X", b"B"):
-        return _BinaryStream(file, ">" if line == b"X" else "<"), is_workspace
+        return _BinaryDecoder(file, ">" if line == b"X" else "<"), is_workspace
     raise ValueError("it is not a file from R's saveRDS() or save(), or its start is damaged")
 
 
-class _BinaryStream(Stream):
+class _BinaryDecoder(Decoder):
     def __init__(self, file: io.BufferedReader, byte_order: str) -> None:
         super().__init__(io.BufferedReader(file, _BLOCK))
         self._byte_order = byte_order
@@ -140,7 +140,7 @@ class _BinaryStream(Stream):
         return starts[:count], lengths[:count]
 
 
-class _AsciiStream(Stream):
+class _AsciiDecoder(Decoder):
     def _line(self) -> bytes:
         line = self.file.readline(_LONGEST_LINE)
         if not line.endswith(b"\n"):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyhclust._io.r_objects.compact import expanded
-from pyhclust._io.r_objects.formats import Stream
+from pyhclust._io.r_objects.formats import Decoder
 from pyhclust._io.r_objects.nodes import (
     DTYPES,
     HAS_ATTRIBUTES,
@@ -54,17 +54,17 @@ _DESCRIPTIONS = {
 _Reading = Generator[int, Node, Node]
 
 
-def parse(stream: Stream, encoding: str | None = None) -> Node:
-    """The one object in a stream. That of a workspace is a pairlist: see `tagged`."""
-    version, _, _ = stream.integer(), stream.integer(), stream.integer()
+def parse(decoder: Decoder, encoding: str | None = None) -> Node:
+    """The one object in a file. That of a workspace is a pairlist: see `tagged`."""
+    version, _, _ = decoder.integer(), decoder.integer(), decoder.integer()
     if version not in (2, 3):
         raise ValueError(f"its format has the version {version}, and not 2 or 3")
-    native = stream.characters(min(stream.integer(), 100)).decode() if version == 3 else "utf-8"
+    native = decoder.characters(min(decoder.integer(), 100)).decode() if version == 3 else "utf-8"
     name = codecs.lookup(encoding or native).name
     # R in the C locale passes text through, and today that text is UTF-8.
-    stream.encoding = "utf-8" if name == "ascii" else name
-    node = _Parser(stream).read()
-    if stream.file.read(1):  # Reading to the end also verifies the checksum.
+    decoder.encoding = "utf-8" if name == "ascii" else name
+    node = _Parser(decoder).read()
+    if decoder.file.read(1):  # Reading to the end also verifies the checksum.
         raise ValueError("there is more data after the end")
     return node
 
@@ -77,8 +77,8 @@ def tagged(pairlist: Node) -> dict[str, Node]:
 
 
 class _Parser:
-    def __init__(self, stream: Stream) -> None:
-        self._stream, self._integer = stream, stream.integer
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder, self._integer = decoder, decoder.integer
         self._references: list[Node] = []
         self._objects, self._claimed, self._granted = 0, 0, 0.0
 
@@ -121,7 +121,7 @@ class _Parser:
         if flags & HAS_TAG:
             raise ValueError(f"an object of type {code} has a tag")
         if code == SYMBOL:
-            name = self._stream.string(self._integer())
+            name = self._decoder.string(self._integer())
             text = name.decode(errors="replace") if isinstance(name, bytes) else name
             self._references.append(Node("name", text, {}))
             return self._references[-1]
@@ -141,12 +141,12 @@ class _Parser:
         if kind == "character":
             return self._strings(self._length(_BYTES_PER_STRING))
         dtype = DTYPES[kind]
-        return kind, self._stream.numbers(dtype, self._length(np.dtype(dtype).itemsize))
+        return kind, self._decoder.numbers(dtype, self._length(np.dtype(dtype).itemsize))
 
     def _strings(self, count: int) -> tuple[str, Any]:
         values, filled, invalid = np.empty(count, object), 0, None
         while filled < count:
-            texts, are_valid = self._stream.strings(count - filled)
+            texts, are_valid = self._decoder.strings(count - filled)
             self._claim(sum(map(len, filter(None, texts))))
             if not are_valid:
                 invalid = invalid or next((text for text in texts if type(text) is bytes), None)
@@ -155,7 +155,7 @@ class _Parser:
         if invalid is None:
             return "character", values
         return "unreadable", (
-            f"the text {invalid[:40]!r} is not {self._stream.encoding}. Name its encoding, as in "
+            f"the text {invalid[:40]!r} is not {self._decoder.encoding}. Name its encoding, as in "
             'read_rds(path, encoding="cp1252"), or apply iconv(x, "cp1252", "UTF-8") in R'
         )
 
@@ -201,9 +201,9 @@ class _Parser:
             self._integer()
             self._vector("character")
         elif code in (_SPECIAL, _BUILTIN, STRING):
-            self._stream.string(STRING)
+            self._decoder.string(STRING)
         elif code == _RAW:
-            self._stream.numbers(np.uint8, self._length(1))
+            self._decoder.numbers(np.uint8, self._length(1))
         elif code == _EXPRESSION:
             yield from self._items()
         elif code == _BYTECODE:

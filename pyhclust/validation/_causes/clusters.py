@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._runtime.arrays import Ints
-from pyhclust.validation._comparing.cells import Cells
+from pyhclust.validation._comparing.cells import PlainCells
 from pyhclust.validation._comparing.grid import Grid
 from pyhclust.validation._report import Cause, Names
 from pyhclust.validation._wording import some
@@ -30,7 +30,7 @@ def renumbered(a: Grid, b: Grid, columns: Ints, names: Names) -> Cause | None:
     )
 
 
-def _groups(cells: Cells) -> Ints | None:
+def _groups(cells: PlainCells) -> Ints | None:
     """Codes in the order of first appearance, if the cells can be the numbers of clusters."""
     if cells.kind not in ("numbers", "text", "a factor"):
         return None

@@ -21,7 +21,7 @@ _MOST_WEIGHTS = 200
 _MOST_SORTED = 10**6
 
 
-class Side(NamedTuple):
+class SampledDist(NamedTuple):
     """`sample` has the distances among some of the observations of `d`."""
 
     name: str
@@ -29,7 +29,7 @@ class Side(NamedTuple):
     sample: Floats
 
 
-def cause_in_distances(a: Side, b: Side, chosen: Ints) -> Cause | None:
+def cause_in_distances(a: SampledDist, b: SampledDist, chosen: Ints) -> Cause | None:
     if a.d.method and b.d.method and (a.d.method, a.d.p) != (b.d.method, b.d.p):
         first, second = (_metric(side.d) for side in (a, b))
         return Cause("metric", f"The metric is {first} in {a.name}, and {second} in {b.name}.")
@@ -55,7 +55,7 @@ def _metric(d: Dist) -> str:
     return f"{d.method}" + ("" if d.p is None else f" with p = {d.p:g}")
 
 
-def _from_points(known: Side, other: Side, chosen: Ints) -> Cause | None:
+def _from_points(known: SampledDist, other: SampledDist, chosen: Ints) -> Cause | None:
     points, method = points_of(known.d), known.d.method
     if points is None or method not in _METRICS:
         return None
@@ -80,7 +80,9 @@ def _from_points(known: Side, other: Side, chosen: Ints) -> Cause | None:
     return None
 
 
-def _from_weights(known: Side, other: Side, points: Floats, power: int) -> Cause | None:
+def _from_weights(
+    known: SampledDist, other: SampledDist, points: Floats, power: int
+) -> Cause | None:
     """Find the weight that each column of the known points has in the other distances."""
     most = min(_MOST_WEIGHTS, len(other.sample) // _PAIRS_FOR_EACH_WEIGHT)
     if points.shape[1] > most or not np.isfinite(other.sample).all():
@@ -112,7 +114,7 @@ def _from_weights(known: Side, other: Side, points: Floats, power: int) -> Cause
     return Cause("other scaling", text)
 
 
-def _one_more_column(more: Side, fewer: Side, chosen: Ints) -> Cause | None:
+def _one_more_column(more: SampledDist, fewer: SampledDist, chosen: Ints) -> Cause | None:
     """Whether what one side has in excess is itself a distance along a line."""
     first, second = np.triu_indices(len(chosen), 1)
     for power in (2, 1):

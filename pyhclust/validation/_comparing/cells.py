@@ -16,7 +16,7 @@ _LARGEST_EXACT = 2**53
 _INFERRED_NUMBERS = {"integer", "floating", "mixed-integer-float", "integer-na", "empty"}
 
 
-class Cells(NamedTuple):
+class PlainCells(NamedTuple):
     """`values` has two dimensions.
 
     Numbers and logicals are doubles, with NaN for a missing one. Text, and a factor's labels, are
@@ -55,14 +55,14 @@ def number_type(dtype: Any) -> int:
     return dtype.num if is_plain else 0
 
 
-def cells_of(values: Any) -> Cells:
+def cells_of(values: Any) -> PlainCells:
     """`values` is a column, as a NumPy or pandas array, or a matrix of plain numbers."""
     if isinstance(values, pd.Categorical):
         levels = as_texts(values.categories)
         texts = np.array([*levels, None], object)[values.codes]
-        return Cells("a factor", texts[:, np.newaxis], tuple(levels), bool(values.ordered))
+        return PlainCells("a factor", texts[:, np.newaxis], tuple(levels), bool(values.ordered))
     kind, array = _plain(values)
-    return Cells(kind, array if array.ndim == 2 else array[:, np.newaxis])
+    return PlainCells(kind, array if array.ndim == 2 else array[:, np.newaxis])
 
 
 def _plain(values: Any) -> tuple[CellKind, NDArray[Any]]:

@@ -12,7 +12,7 @@ from pandas.api.types import is_scalar
 
 from pyhclust._runtime.arrays import Bools, Ints
 from pyhclust.validation._causes.tables import cause_in_cells
-from pyhclust.validation._comparing.cells import Cells, cells_of
+from pyhclust.validation._comparing.cells import PlainCells, cells_of
 from pyhclust.validation._comparing.grid import Grid, columns_at_once, runs
 from pyhclust.validation._comparing.scan import Allowance, Tally, scan_columns, scan_matrices
 from pyhclust.validation._comparing.spelling import as_texts
@@ -110,7 +110,7 @@ class _Scanner:
         cells = (self._a.cells(*run) for run in runs(self._a, widest=columns_at_once(self._a)))
         return [Allowance.among(run.values, tolerance) for run in cells if run.kind == "numbers"]
 
-    def _scan(self, x: Cells, y: Cells) -> tuple[Tally, Bools, Bools] | None:
+    def _scan(self, x: PlainCells, y: PlainCells) -> tuple[Tally, Bools, Bools] | None:
         kinds = {x.kind, y.kind}
         if kinds == {"numbers"}:
             return scan_matrices(x.values, y.values, self._allowance)
@@ -130,7 +130,7 @@ class _Scanner:
         count = int(differs.sum())
         return Tally(count, count), differs.any(axis=1), differs.any(axis=0)
 
-    def _scan_objects(self, x: Cells, y: Cells) -> tuple[Tally, Bools, Bools]:
+    def _scan_objects(self, x: PlainCells, y: PlainCells) -> tuple[Tally, Bools, Bools]:
         reports = list(map(self._compare_objects, _objects(x).flat, _objects(y).flat))
         differs = np.array([not report for report in reports], bool).reshape(x.values.shape)
         tally = Tally(int(differs.sum()), sum(not report.identical for report in reports))
@@ -145,7 +145,7 @@ class _Scanner:
             return IDENTICAL if x == y else Comparison("values", ())  # Such as bytes or a Decimal.
         return self._nested(x, y)
 
-    def _levels(self, x: Cells, y: Cells, column: int) -> str:
+    def _levels(self, x: PlainCells, y: PlainCells, column: int) -> str:
         first, second = self._rules.names
         of = "" if len(self._a.shape) != 2 else f" of column {self._a.name(1, column)}"
         if x.levels != y.levels:
@@ -188,11 +188,11 @@ class _Scanner:
         return ""
 
 
-def _as_text(cells: Cells) -> Cells:
-    return Cells("text", np.array(as_texts(cells.values[:, 0]), object)[:, np.newaxis])
+def _as_text(cells: PlainCells) -> PlainCells:
+    return PlainCells("text", np.array(as_texts(cells.values[:, 0]), object)[:, np.newaxis])
 
 
-def _objects(cells: Cells) -> NDArray[Any]:
+def _objects(cells: PlainCells) -> NDArray[Any]:
     """With NaN for whatever is missing, which equals a missing value of any type."""
     values = cells.values.astype(bool) if cells.kind == "logicals" else cells.values
     objects = np.fromiter(values.flat, object, values.size).reshape(values.shape)

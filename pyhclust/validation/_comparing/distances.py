@@ -10,7 +10,7 @@ from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.threads import in_blocks
 from pyhclust.validation._bits import differ
 from pyhclust.validation._causes.arrangement import rearrangements
-from pyhclust.validation._causes.distances import Side, cause_in_distances, points_of
+from pyhclust.validation._causes.distances import SampledDist, cause_in_distances, points_of
 from pyhclust.validation._causes.evidence import Evidence, spread
 from pyhclust.validation._causes.numbers import cause_in_numbers
 from pyhclust.validation._comparing.bands import Bands, band_height
@@ -20,7 +20,7 @@ from pyhclust.validation._comparing.labels import same_labels
 from pyhclust.validation._comparing.pairing import pair_by_label
 from pyhclust.validation._comparing.scan import (
     Allowance,
-    Stretches,
+    Segments,
     Tally,
     new_counts,
     scan,
@@ -77,7 +77,7 @@ def _by_position(a: Dist, b: Dist, rules: Rules) -> Comparison:
 
     chosen = np.union1d(chosen, pair)
     seen = Evidence(x.among(chosen), y.among(chosen), blocks, rules.names, (a.n, 1))
-    sides = Side(rules.names[0], a, seen.x), Side(rules.names[1], b, seen.y)
+    sides = SampledDist(rules.names[0], a, seen.x), SampledDist(rules.names[1], b, seen.y)
     return report._because(cause_in_numbers(seen) or cause_in_distances(*sides, chosen))
 
 
@@ -100,8 +100,8 @@ def _scan(x: Bands, y: Bands, allowance: Allowance) -> tuple[Tally, Ints]:
             stop = min(start + height, n)
             (p, in_p), (q, in_q) = x.read(start, stop, buffers[0]), y.read(start, stop, buffers[1])
             later = np.arange(start + 1, stop + 1)
-            stretches = Stretches(in_p, in_q, later, n - later)
-            scan(p, q, stretches, 0, stop - start, allowance, no_flags, counts[start:stop])
+            segments = Segments(in_p, in_q, later, n - later)
+            scan(p, q, segments, allowance, no_flags, counts[start:stop])
 
     in_blocks(work, -(-n // height), height * n * (x.cost + y.cost) / 2, "compare")
     return totalled(counts)

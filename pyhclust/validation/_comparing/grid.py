@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust.validation._comparing.cells import Cells, cells_of, number_type
+from pyhclust.validation._comparing.cells import PlainCells, cells_of, number_type
 from pyhclust.validation._comparing.labels import is_labelled
 from pyhclust.validation._wording import counted
 
@@ -68,7 +68,7 @@ class Grid:
     def column(self, position: int) -> Any:
         return self.data[position] if isinstance(self.data, list) else self.data[:, position]
 
-    def cells(self, start: int, stop: int | None = None) -> Cells:
+    def cells(self, start: int, stop: int | None = None) -> PlainCells:
         """One column, or a run of numeric ones of one type."""
         if stop in (None, start + 1):
             return cells_of(self.column(start))

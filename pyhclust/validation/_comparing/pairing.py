@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pyhclust._inputs.labels import Labels
 from pyhclust._runtime.arrays import Ints
-from pyhclust.validation._comparing.cells import Cells
+from pyhclust.validation._comparing.cells import PlainCells
 from pyhclust.validation._comparing.grid import Grid, columns_at_once, runs
 from pyhclust.validation._comparing.labels import in_one_spelling, is_labelled
 from pyhclust.validation._report import Rules
@@ -60,7 +60,7 @@ def could_be_reordered(a: Grid, b: Grid, axis: int, line: int) -> bool:
         first, second = (_hashed(grid.cells(line)).ravel() for grid in (a, b))
     elif a.is_numeric and b.is_numeric:
         where = np.arange(a.width), np.array([line])
-        first, second = (_hashed(Cells("numbers", g.numbers(*where))).ravel() for g in (a, b))
+        first, second = (_hashed(PlainCells("numbers", g.numbers(*where))).ravel() for g in (a, b))
     else:
         return True
     return bool(first.sum() == second.sum())
@@ -111,7 +111,7 @@ def _hashes(grid: Grid, axis: int) -> Hashes:
     return sums
 
 
-def _hashed(cells: Cells) -> Hashes:
+def _hashed(cells: PlainCells) -> Hashes:
     values = cells.values.ravel("F")
     if values.dtype == np.float64:
         bits = np.where(np.isnan(values), np.nan, values + 0.0).view(np.int64)

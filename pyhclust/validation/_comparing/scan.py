@@ -10,7 +10,7 @@ from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.threads import in_blocks
 from pyhclust.validation._wording import counted
 
-_LONGEST_STRETCH = 2**16
+_LONGEST_SEGMENT = 2**16
 _MOST_UNITS_WORTH_COUNTING = 10_000
 _COUNT, _INEXACT, _LARGEST, _UNITS = range(4)
 _ALL_BUT_SIGN = 2**63 - 1
@@ -31,8 +31,8 @@ class Allowance(NamedTuple):
         return cls(tolerance, min(1.0, float(largest)))
 
 
-class Stretches(NamedTuple):
-    """Where each stretch of cells begins in two flat arrays and among the flags, and its length."""
+class Segments(NamedTuple):
+    """Where each segment of cells begins in two flat arrays and among the flags, and its length."""
 
     in_a: Ints
     in_b: Ints
@@ -79,39 +79,40 @@ def scan_columns(a: Any, b: Any, allowance: Allowance) -> tuple[Tally, Bools, Bo
     """The same for lists of columns, which are read where they lie."""
     if len(a) == 1:
         return scan_matrices(a[0][:, np.newaxis], b[0][:, np.newaxis], allowance)
-    starts, height = np.zeros(len(a), np.int64), len(a[0])
-    stretches = Stretches(starts, starts, starts, starts + height)
+    starts, height = np.zeros(1, np.int64), len(a[0])
+    whole = Segments(starts, starts, starts, starts + height)
     flags, counts = np.zeros(height, bool), new_counts(len(a))
     for at, (x, y) in enumerate(zip(a, b, strict=True)):
-        scan(frozen(x.ravel()), frozen(y.ravel()), stretches, at, at + 1, allowance, flags, counts)
+        scan(frozen(x.ravel()), frozen(y.ravel()), whole, allowance, flags, counts[at:])
     tally, in_column = totalled(counts)
     return tally, flags, in_column > 0
 
 
 def _scan_lines(a: Floats, b: Floats, allowance: Allowance) -> tuple[Tally, Bools, Bools]:
     lines, length = a.shape
-    pieces = np.arange(0, length, _LONGEST_STRETCH)
+    pieces = np.arange(0, length, _LONGEST_SEGMENT)
     within = np.tile(pieces, lines)
     start = np.repeat(np.arange(lines) * length, len(pieces)) + within
-    stretches = Stretches(start, start, within, np.minimum(length - within, _LONGEST_STRETCH))
+    segments = Segments(start, start, within, np.minimum(length - within, _LONGEST_SEGMENT))
     flags = np.zeros(length, bool)
     counts = new_counts(len(start))
     first, second = frozen(a.ravel()), frozen(b.ravel())
 
     def work(begin: int, end: int) -> None:
-        scan(first, second, stretches, begin, end, allowance, flags, counts)
+        some = Segments(*(each[begin:end] for each in segments))
+        scan(first, second, some, allowance, flags, counts[begin:end])
 
-    in_blocks(work, len(start), min(length, _LONGEST_STRETCH), "compare")
-    tally, in_stretch = totalled(counts)
-    return tally, in_stretch.reshape(lines, len(pieces)).any(axis=1), flags
+    in_blocks(work, len(start), min(length, _LONGEST_SEGMENT), "compare")
+    tally, in_segment = totalled(counts)
+    return tally, in_segment.reshape(lines, len(pieces)).any(axis=1), flags
 
 
-def new_counts(stretches: int) -> Ints:
-    return np.zeros((stretches, 4), np.int64)
+def new_counts(segments: int) -> Ints:
+    return np.zeros((segments, 4), np.int64)
 
 
 def totalled(counts: Ints) -> tuple[Tally, Ints]:
-    """The tally of all stretches, and the count of each."""
+    """The tally of all segments, and the count of each."""
     sums, greatest = counts.sum(axis=0), counts.max(axis=0, initial=0)
     largest = float(greatest[_LARGEST].view(np.float64))
     tally = Tally(int(sums[_COUNT]), int(sums[_INEXACT]), largest, int(greatest[_UNITS]))
@@ -120,27 +121,17 @@ def totalled(counts: Ints) -> tuple[Tally, Ints]:
 
 @tight_kernel
 def scan(
-    a: Floats,
-    b: Floats,
-    stretches: Stretches,
-    begin: int,
-    end: int,
-    allowance: Allowance,
-    flags: Bools,
-    counts: Ints,
+    a: Floats, b: Floats, segments: Segments, allowance: Allowance, flags: Bools, counts: Ints
 ) -> None:
-    """Fill the `counts` of the stretches from `begin` to `end`, and flag what differs in them.
-
-    `flags` may be empty.
-    """
-    for each in range(begin, end):
-        length = stretches.length[each]
-        x, y = a[stretches.in_a[each] :][:length], b[stretches.in_b[each] :][:length]
+    """Fill a row of `counts` for each segment, and flag what differs. `flags` may be empty."""
+    for each in range(len(segments.length)):
+        length = segments.length[each]
+        x, y = a[segments.in_a[each] :][:length], b[segments.in_b[each] :][:length]
         unequal = 0
         for at in range(length):
             unequal |= _bits(x[at]) ^ _bits(y[at])
         if unequal:
-            _count(x, y, allowance, flags[stretches.in_flags[each] :][:length], counts[each])
+            _count(x, y, allowance, flags[segments.in_flags[each] :][:length], counts[each])
 
 
 @inline

@@ -17,7 +17,7 @@ from pyhclust.validation._scripts.pairs import EVERY_VARIABLE, compare_runs, tol
 from pyhclust.validation._scripts.python_script import run_python
 from pyhclust.validation._scripts.r_script import live_r, run_r
 from pyhclust.validation._scripts.report import ScriptComparison, ScriptError
-from pyhclust.validation._scripts.run import Run
+from pyhclust.validation._scripts.run import ScriptRun
 from pyhclust.validation._which_r import KnownR, doubt_about, following
 
 File: TypeAlias = str | os.PathLike[str]
@@ -101,7 +101,7 @@ def _followed(r: KnownR) -> str:
     return f"pyhclust followed R {version[0]}.{version[1]} on {platform}, but {answered} answered."
 
 
-def _problem(result: ScriptComparison, r: Run, python: Run, named: set[str]) -> str:
+def _problem(result: ScriptComparison, r: ScriptRun, python: ScriptRun, named: set[str]) -> str:
     if stops := [_stopped(run) for run in (r, python) if run.stop is not None]:
         return "\n".join(stops)
     if not result.steps:
@@ -115,7 +115,7 @@ def _problem(result: ScriptComparison, r: Run, python: Run, named: set[str]) -> 
     return ""
 
 
-def _stopped(run: Run) -> str:
+def _stopped(run: ScriptRun) -> str:
     assert run.stop is not None
     message, line = run.stop
     text = f"{run.path} stopped{'' if line is None else f' at line {line}'}: {message}"

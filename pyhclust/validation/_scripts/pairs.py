@@ -10,14 +10,14 @@ from pyhclust.validation._comparing.walk import has_r_form
 from pyhclust.validation._report import Comparison, Rules
 from pyhclust.validation._scripts.inputs import explained_by_inputs
 from pyhclust.validation._scripts.report import ScriptComparison, Step, explained
-from pyhclust.validation._scripts.run import Assignment, Run
+from pyhclust.validation._scripts.run import Assignment, ScriptRun
 from pyhclust.validation._scripts.steps import NAMES, Parting, Variable
 
 EVERY_VARIABLE = ""
 
 
 def compare_runs(
-    r: Run, python: Run, tolerances: Mapping[str, float], ignore: Collection[str]
+    r: ScriptRun, python: ScriptRun, tolerances: Mapping[str, float], ignore: Collection[str]
 ) -> ScriptComparison:
     """The names in `tolerances` and `ignore` are spelled as in Python."""
     in_r, in_port = r.histories(), python.histories()

@@ -11,12 +11,12 @@ from pathlib import Path
 from types import ModuleType
 from unittest.mock import patch
 
-from pyhclust.validation._scripts.run import Run, Stop
+from pyhclust.validation._scripts.run import ScriptRun, Stop
 from pyhclust.validation._scripts.statements import HOOK, add_hooks
 from pyhclust.validation._scripts.watcher import Watcher
 
 
-def run_python(path: Path, arguments: Sequence[str]) -> Run:
+def run_python(path: Path, arguments: Sequence[str]) -> ScriptRun:
     """What the script prints goes to standard error."""
     file = str(path.absolute())
     try:
@@ -26,7 +26,7 @@ def run_python(path: Path, arguments: Sequence[str]) -> Run:
         statements = add_hooks(tree)
         code = compile(tree, file, "exec", dont_inherit=True)
     except SyntaxError as error:
-        return Run(path, "", [], Stop(f"SyntaxError: {error.msg}", error.lineno))
+        return ScriptRun(path, "", [], Stop(f"SyntaxError: {error.msg}", error.lineno))
 
     module = ModuleType("__main__")
     watcher = Watcher(statements, vars(module))
@@ -41,7 +41,7 @@ def run_python(path: Path, arguments: Sequence[str]) -> Run:
             traceback.print_exception(error.with_traceback(error.__traceback__.tb_next))  # type: ignore[union-attr]
             stop = _stop(error, file)
         watcher.finish()
-    return Run(path, source, watcher.assignments, stop)
+    return ScriptRun(path, source, watcher.assignments, stop)
 
 
 def _stop(error: BaseException, file: str) -> Stop:

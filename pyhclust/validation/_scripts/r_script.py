@@ -10,7 +10,7 @@ from typing import Any
 
 from pyhclust.validation._outcome import Code
 from pyhclust.validation._recordings import RecordedR
-from pyhclust.validation._scripts.run import ROUNDS, Assignment, Run, Stop
+from pyhclust.validation._scripts.run import ROUNDS, Assignment, ScriptRun, Stop
 from pyhclust.validation._session import RSession
 
 # Of the answer of trace.R, which recordings hold. A later one must go on reading this.
@@ -25,7 +25,7 @@ def live_r() -> RSession:
 
 def run_r(
     path: Path, arguments: Sequence[str], r: RSession | RecordedR, is_whole: Callable[[str], bool]
-) -> Run:
+) -> ScriptRun:
     """`is_whole` says of a variable that a recording must keep all of it, however large."""
     __tracebackhide__ = True
     script = Code.of(path)
@@ -45,7 +45,7 @@ def run_r(
         start_afresh()
     if isinstance(r, RecordedR):
         _check_recording(answer, r)
-    return Run(path, "\n".join(script.lines()), _assignments(answer), _stop(answer["error"]))
+    return ScriptRun(path, "\n".join(script.lines()), _assignments(answer), _stop(answer["error"]))
 
 
 def _check_recording(answer: dict[str, Any], r: RecordedR) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pyhclust.validation._report import Comparison
-from pyhclust.validation._scripts.run import Run
+from pyhclust.validation._scripts.run import ScriptRun
 from pyhclust.validation._scripts.steps import Parting
 
 
@@ -54,7 +54,9 @@ class ScriptError(RuntimeError):
         self.problem, self.so_far = problem, so_far
 
 
-def explained(result: ScriptComparison, first: Parting | None, r: Run, python: Run) -> str:
+def explained(
+    result: ScriptComparison, first: Parting | None, r: ScriptRun, python: ScriptRun
+) -> str:
     paragraphs = [_table(result.steps)]
     if first is not None:
         paragraphs.append(_first_difference(first, r, python))
@@ -82,7 +84,7 @@ def _table(steps: tuple[Step, ...]) -> list[str]:
     return lines
 
 
-def _first_difference(first: Parting, r: Run, python: Run) -> list[str]:
+def _first_difference(first: Parting, r: ScriptRun, python: ScriptRun) -> list[str]:
     sides = (r, first.r.line), (python, first.python.line)
     places = {f"{run.path}, line {line}:": run.code_at(line) for run, line in sides}
     width = max(map(len, places))

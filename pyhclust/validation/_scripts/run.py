@@ -34,7 +34,7 @@ class Stop(NamedTuple):
     line: int | None
 
 
-class Run(NamedTuple):
+class ScriptRun(NamedTuple):
     path: Path
     source: str
     assignments: list[Assignment]

@@ -53,6 +53,14 @@ class Fit(NamedTuple):
     factor: float
 
 
+class _Forks(NamedTuple):
+    """Each merge's start, middle and end among the `leaves`, and the depth of each node."""
+
+    leaves: Ints
+    bounds: Ints
+    depth: Ints
+
+
 def fits(layout: Layout, distances: Floats) -> list[Fit]:
     """Every recipe that gives the tree's heights, up to a factor. The plainer come first."""
     height = layout.tree.height
@@ -124,12 +132,12 @@ def _across_merges(layout: Layout, distances: Floats) -> Floats:
     depths = [0] * (2 * n)
     for step, (left, right) in reversed(list(enumerate(merge.tolist(), 1))):
         depths[left] = depths[right] = depths[step] + 1
-    depth, halves = np.array(depths), np.ldexp(1.0, -np.arange(2 * n))
     bounds = np.column_stack([layout.start[1:n], layout.stop[merge[:, 0]], layout.stop[1:n]])
-    out = np.empty((n - 1, 6))
+    forks = _Forks(layout.leaves, bounds, np.array(depths))
+    halves, out = np.ldexp(1.0, -np.arange(2 * n)), np.empty((n - 1, 6))
 
     def measure(start: int, stop: int) -> None:
-        _measure(distances, layout.leaves, bounds, depth, halves, start, stop, out)
+        _measure(distances, forks, halves, start, stop, out)
 
     in_blocks(measure, n - 1, 10 * n, "compare")
     return out
@@ -137,15 +145,9 @@ def _across_merges(layout: Layout, distances: Floats) -> Floats:
 
 @kernel
 def _measure(
-    distances: Floats,
-    leaves: Ints,
-    bounds: Ints,
-    depth: Ints,
-    halves: Floats,
-    start: int,
-    stop: int,
-    out: Floats,
+    distances: Floats, forks: _Forks, halves: Floats, start: int, stop: int, out: Floats
 ) -> None:
+    leaves, bounds, depth = forks
     for step in range(start, stop):
         left = leaves[bounds[step, 0] : bounds[step, 1]]
         right = leaves[bounds[step, 1] : bounds[step, 2]]
