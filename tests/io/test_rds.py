@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from pyhclust import Dist, Hclust, cutree, dist, hclust, read_rdata, read_rds, write_rds
+from pyhclust.validation import assert_identical
 from tests.exact import assert_same_bits, assert_same_tree
 
 TREE = "hclust(dist(USArrests), 'average')"
@@ -300,6 +301,24 @@ def test_python_values_in_r(is_in_r, value, code):
 def test_a_matrix_that_gains_text_becomes_a_data_frame(from_r, is_in_r):
     frame = from_r("cbind(a = 1:2)").assign(b=["x", "y"])
     assert is_in_r(frame, "data.frame(a = 1:2, b = c('x', 'y'))")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "x$z <- scale(x$speed)",
+        "x$z <- scale(x)",
+        "x$z <- cbind(1:4, c(NA, 2:4))",
+        "x$z <- matrix(letters[1:8], 4, dimnames = list(LETTERS[1:4], NULL))",
+        "x$z <- data.frame(a = factor(c('p', 'q')), b = 1:4)",
+        "x <- aggregate(dist ~ speed, x, quantile)",
+    ],
+)
+def test_a_column_that_is_a_table_is_spread(from_r, code):
+    made = f"x <- cars[1:4, ]; {code}"
+    spread = from_r(f"{{{made}; x}}")
+    flat = from_r(f"{{{made}; do.call(data.frame, c(x, check.names = FALSE))}}")
+    assert_identical(spread, flat.reset_index(drop=True))
 
 
 def test_attributes_do_not_outlive_their_meaning(from_r, is_in_r):

@@ -123,7 +123,7 @@ def test_a_small_file_that_expands_past_the_memory_is_refused(r, path, code):
         ("x <- structure(d, Size = NA)", "has 3 values, but its Size"),
         ("x <- structure(d, Size = NULL)", "has 3 values, but its Size"),
         ("x <- structure(d, Labels = 'a')", "1 labels for 3"),
-        ("x <- cars; x$m <- cbind(1:50, 1:50)", r"column 'm': its shape is \(50, 2\)"),
+        ("x <- cars; x$m <- array(1, c(50, 2, 2))", r"column 'm': its shape is \(50, 2, 2\)"),
         ("x <- as.roman(4)", "'roman' has no form in Python"),
         ("x <- mean", "a function has no form in Python"),
     ],

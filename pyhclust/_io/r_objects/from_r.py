@@ -11,7 +11,7 @@ import pandas as pd
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.dissimilarity import Dissimilarity
 from pyhclust._distance.dist import Dist
-from pyhclust._inputs.labels import Labels, as_labels
+from pyhclust._inputs.labels import Labels, as_labels, labels_of
 from pyhclust._inputs.tables import as_vector
 from pyhclust._io.r_objects.dendrogram import tree_of_dendrogram
 from pyhclust._io.r_objects.nodes import NA_INTEGER, NULL, Node
@@ -129,11 +129,13 @@ class Converter:
         return _keep_attributes(self._shaped(_cells(items), node), node)
 
     def _data_frame(self, node: Node) -> pd.DataFrame:
-        names, rows = node.attribute("names"), _row_names(node)
-        columns = []
-        for name, column in zip(names, node.values, strict=True):
+        rows = _row_names(node)
+        names, columns = [], []
+        for name, column in zip(node.attribute("names"), node.values, strict=True):
             try:
-                columns.append(_as_column(self.convert(column, f"${name}"), len(rows)))
+                for label, values in _spread(name, self.convert(column, f"${name}")):
+                    names.append(label)
+                    columns.append(_as_column(values, len(rows)))
             except ValueError as error:
                 raise ValueError(f"column {name!r}: {error}") from error
         frame = _frame(columns, rows, pd.Index(names))
@@ -314,13 +316,25 @@ def _column(values: Any) -> Any:
     return nullable(values.data, np.ma.getmaskarray(values))
 
 
+def _spread(name: str, value: Any) -> list[tuple[str, Any]]:
+    """A column that is a matrix or a frame becomes several, named as `write.csv` names them."""
+    if isinstance(value, pd.DataFrame):
+        labels, columns = labels_of(value.columns), [column for _, column in value.items()]
+    elif isinstance(value, np.ndarray) and value.ndim == 2:
+        labels, columns = None, list(value.T)
+    else:
+        return [(name, value)]
+    if len(columns) == 1:  # As `df$x <- scale(df$x)` leaves it.
+        return [(name, columns[0])]
+    endings = range(1, len(columns) + 1) if labels is None else labels
+    return [(f"{name}.{ending}", each) for ending, each in zip(endings, columns, strict=True)]
+
+
 def _as_column(value: Any, length: int) -> Any:
     if isinstance(value, dict | list):
         value = _cells([*value.values()] if isinstance(value, dict) else value)
     elif isinstance(value, pd.Series):
         value = value.array
-    elif np.shape(value) == (length, 1):  # As `df$x <- scale(df$x)` leaves it.
-        value = value.iloc[:, 0].array if isinstance(value, pd.DataFrame) else value[:, 0]
     if np.shape(value) != (length,):
         raise ValueError(f"its shape is {np.shape(value)}, where {length} values were expected")
     return _column(value)
