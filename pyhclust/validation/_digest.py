@@ -42,7 +42,8 @@ class Digest:
     `labels` has an index for each axis, or `None`, or the digest of very many labels as text.
 
     The cells, by column, are cut into blocks, each with one of the `hashes` and of the `samples`.
-    `unordered` is a checksum that ignores where a cell stands.
+    `unordered` is a checksum that ignores where a cell stands. `levels` has a hash of the levels of
+    each factor, by the position of its column.
     """
 
     kind: str
@@ -51,6 +52,7 @@ class Digest:
     hashes: tuple[str, ...]
     samples: tuple[float | str | None, ...]
     unordered: str
+    levels: dict[int, str]
 
     @property
     def size(self) -> int:
@@ -155,7 +157,17 @@ def digest_of(value: Any) -> Digest:
             value = np.atleast_1d(np.asanyarray(value))
         kind, shape, labels = "array", value.shape, [None] * value.ndim
     kind = "vector" if len(shape) == 1 and kind != "dist" else kind
-    return Digest(kind, shape, tuple(map(_kept, labels)), *_summary(_stretches(value), shape))
+    summary = _summary(_stretches(value), shape)
+    return Digest(kind, shape, tuple(map(_kept, labels)), *summary, _levels(value))
+
+
+def _levels(value: Any) -> dict[int, str]:
+    dtypes = value.dtypes if isinstance(value, pd.DataFrame) else [getattr(value, "dtype", None)]
+    return {
+        column: _hashed("\0".join(map(str, as_texts(dtype.categories)))).hex()
+        for column, dtype in enumerate(dtypes)
+        if isinstance(dtype, pd.CategoricalDtype)
+    }
 
 
 def _kept(labels: "pd.Index[Any] | None") -> "pd.Index[Any] | Digest | None":

@@ -89,6 +89,7 @@ def _stored_digest(digest: Digest) -> dict[str, Any]:
         "blocks": [f"{each} {sample}" for each, sample in zip(digest.hashes, samples, strict=True)],
         "unordered": digest.unordered,
         "labels": [labels(each) for each in digest.labels],
+        **({"levels": digest.levels} if digest.levels else {}),
     }
 
 
@@ -102,6 +103,7 @@ def _restored_digest(fields: dict[str, Any]) -> Digest:
         tuple(each for each, _ in blocks),
         tuple(json.loads(text) if text[0] in 'n"' else float(text) for _, text in blocks),
         fields["unordered"],
+        {int(column): each for column, each in fields.get("levels", {}).items()},
     )
 
 

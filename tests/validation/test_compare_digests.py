@@ -1,5 +1,6 @@
 """Large values, of which a recording keeps only a digest."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,13 @@ import pytest
 from scipy.stats import zscore
 
 from pyhclust import as_matrix, dist, scale
+from pyhclust._io.r_objects.nodes import Node
 from pyhclust.validation import compare, compare_scripts
+from pyhclust.validation._comparing.walk import compare_values
 from pyhclust.validation._digest import digest_of
+from pyhclust.validation._format_2 import restored, stored
 from pyhclust.validation._recordings import RecordedR
+from pyhclust.validation._report import Rules
 
 X = np.random.default_rng(0).uniform(1, 9, size=(90, 4))
 FRAME = pd.DataFrame(X, np.arange(90) * 2, ["a b", "c", "d", "e"])
@@ -86,3 +91,25 @@ def test_a_script_with_large_distances_is_recorded_small(tmp_path):
     assert run().first.name == "d"
     assert "Record again" in str(run(tolerance={"d": 1e-9}))
     assert run(record=True, tolerance={"d": 1e-9})
+
+
+def test_the_levels_of_a_factor_are_kept():
+    theirs = pd.DataFrame({"x": X[:, 0], "f": pd.Categorical(["lo", "hi"] * 45, ["lo", "hi"])})
+    kept = restored(json.loads(json.dumps(stored(Node("ready", digest_of(theirs), {}))))).values
+    assert compare(kept, theirs).identical
+    assert compare(kept, theirs.astype({"f": str})).identical
+    assert compare(kept, theirs.assign(f=theirs.f.astype(str).astype("category"))).cause == "levels"
+
+
+def test_a_row_is_not_a_column():
+    row = FRAME.iloc[[1]]
+    assert compare(digest_of(row), row.T).cause == "transposed"
+    as_port = Rules(is_port=True)
+    assert compare_values(digest_of(row), row.iloc[0], as_port).identical
+    reversed_labels = row.iloc[0].set_axis(row.columns[::-1])
+    assert compare_values(digest_of(row), reversed_labels, as_port).kind == "labels"
+
+
+def test_a_square_form_with_other_column_labels():
+    square = as_matrix(dist(IN_R))
+    assert not compare(digest_of(dist(IN_R)), square.set_axis(square.columns[::-1], axis=1))

@@ -1,5 +1,6 @@
 """Compare a value with the digest that a recording keeps in place of a large one."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from pyhclust.validation._comparing.verdicts import differing_labels
 from pyhclust.validation._digest import Digest, digest_of
 from pyhclust.validation._report import IDENTICAL, Cause, Comparison, Rules
 
+_TRANSPOSED = Cause("transposed", "One table is the other transposed.")
 _NO_TOLERANCE = (
     "The recording has only a digest of this value, which cannot be held to a tolerance. Record "
     "again: for a script that is enough, and otherwise set recorded_r.keep_whole = True first."
@@ -37,6 +39,8 @@ def compare_with_digest(a: Any, b: Any, rules: Rules) -> Comparison | None:
     made = digest_of(value)
     x, y = (kept, made) if is_first else (made, kept)
     lines = x.explain(y, rules.names)
+    if not lines and _is_row(x) != _is_row(y):
+        return _row_and_column(x, y, value, rules)
     causes = _other_labels(x, y, rules) if rules.explains else []
     if lines:
         report = Comparison("values" if x.shape == y.shape else "shape", tuple(lines))
@@ -60,8 +64,11 @@ def _in_form_of(kept: Digest, value: Any, rules: Rules) -> Any:
     if (grid := as_grid(value)) is None:
         return None
     if kept.kind == "dist" and grid.shape == (kept.n, kept.n) and grid.is_numeric:
-        d = as_dist(value)
-        return d if np.array_equal(as_matrix(d), value, equal_nan=True) else value
+        d = as_dist(np.asarray(value))
+        is_square_form = np.array_equal(as_matrix(d), value, equal_nan=True)
+        if is_square_form and same_labels(grid.rows, grid.columns, "row", rules) is not None:
+            return as_dist(value)
+        return value
     if isinstance(value, pd.DataFrame) and rules.is_port and isinstance(kept.labels[-1], pd.Index):
         levels = value.index.nlevels
         if is_labelled(value.index) and kept.shape == (len(value), grid.width + levels):
@@ -79,15 +86,31 @@ def _compare_labels(x: Digest, y: Digest, value: Any, rules: Rules) -> Compariso
     notes = []
     for axis, (noun, p, q) in enumerate(zip(NOUNS, x.labels, y.labels, strict=False)):
         if not isinstance(p, Digest) and not isinstance(q, Digest):
-            if p is not None and q is not None and len(p) != len(q):  # A row against a column.
-                continue
             if (note := same_labels(p, q, noun, rules)) is None:
                 report = differing_labels(p, q, noun, rules)
                 return report._adding("By position, the values are the same.")
             notes.append(note)
         elif p is not None and q is not None and not _same_digested(p, q, _labels_of(value, axis)):
             return Comparison("labels", (f"The values are the same, but not the {noun} labels.",))
+    for column in x.levels.keys() & y.levels.keys():
+        if x.levels[column] != y.levels[column]:
+            of = f" of column {column + 1}" if len(x.shape) > 1 else ""
+            line = f"The values are the same, but the levels{of} differ."
+            return Comparison("labels", (line,), cause="levels")
     return IDENTICAL._noting(*notes)
+
+
+def _is_row(digest: Digest) -> bool:
+    return digest.shape[0] == 1 < digest.size
+
+
+def _row_and_column(x: Digest, y: Digest, value: Any, rules: Rules) -> Comparison:
+    """Their hashes are the same, but only a port may have a vector for R's row."""
+    if rules.is_port and _is_row(x) and len(y.shape) == 1:
+        return _compare_labels(replace(x, labels=x.labels[1:]), y, value, rules)
+    row, column = rules.names if _is_row(x) else rules.names[::-1]
+    lines = (f"The values form a row in {row}, and a column in {column}.",)
+    return Comparison("shape", lines)._because(_TRANSPOSED)
 
 
 def _labels_of(value: Any, axis: int) -> Labels:
@@ -131,7 +154,7 @@ def _causes(x: Digest, y: Digest, kept: Digest, value: Any, rules: Rules) -> lis
     name = rules.names[x is kept]
     is_turned = x.shape == y.shape[::-1] and isinstance(value, np.ndarray | pd.DataFrame)
     if is_turned and value.ndim == 2 and not kept.differing(digest_of(value.T)):
-        return [Cause("transposed", "One table is the other transposed.")]
+        return [_TRANSPOSED]
     if x.shape != y.shape or any(isinstance(cell, str) for cell in x.samples + y.samples):
         return []
     p, q = (np.array(each.samples, np.float64) for each in (x, y))
