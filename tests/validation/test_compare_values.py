@@ -257,3 +257,29 @@ def test_lazy_distances_are_not_written_out():
     tracemalloc.stop()
     assert (report.cause, report.count) == ("factor", len(dist(x)))
     assert peak < 8 * len(dist(x)) / 4
+
+
+def test_the_short_cut_for_scalars_agrees_with_vectors():
+    scalars = [0, 0.0, -0.0, 1, True, "1", np.nan, np.inf, 0.1, np.float32(0.1), 2**53 + 1, 2.0**53]
+    scalars += [np.datetime64(1, "ns"), np.True_, np.str_("1")]
+    for x, y in itertools.product(scalars, repeat=2):
+        are_same = bool(compare([x, x], [y, y]))
+        for form in (x, np.array([x])):
+            report = compare({"first": 1, "x": form}, {"first": 2, "x": y})
+            assert ("Other parts that differ: ['x']" not in str(report)) == are_same, (x, y)
+
+
+def test_reversed_labels_on_a_tree_are_no_tie():
+    x = pd.Series([1.0, 2, 4], ["a", "b", "c"])
+    report = compare(hclust(dist(x)), hclust(dist(x.set_axis(x.index[::-1]))))
+    assert (report.kind, report.cause) == ("observations", None)
+    assert compare(hclust(dist(x)), hclust(dist(x.iloc[[1, 0, 2]]))).cause == "row order"
+
+
+@pytest.mark.parametrize("dtype", [object, "string"])
+def test_text_labels_of_two_types(dtype):
+    x = pd.Series([1.0, 2, 4], ["a", "b", "c"])
+    y = x.set_axis(x.index.astype(dtype))
+    assert compare(x, y).identical
+    assert (compare(x, y[::-1]).cause, compare(x, y[::-1]).count) == ("row order", 2)
+    assert compare(x[1:], y).cause == "rows dropped"

@@ -54,6 +54,27 @@ def is_flat(items: list[Any] | tuple[Any, ...]) -> bool:
     return len({*map(len, rows)}) == 1 and not kinds & {"mixed", "mixed-integer", "unknown-array"}
 
 
+def same_scalars(a: Any, b: Any) -> bool | None:
+    """A hundred times faster than two grids, for plain numbers and text. Otherwise `None`."""
+    x, y = _item(a), _item(b)
+    kinds = {type(x), type(y)}
+    if kinds in ({str}, {bool}):
+        return bool(x == y)
+    if not kinds <= {int, float}:
+        return None
+    if x == y:
+        return x != 0 or math.copysign(1, x) == math.copysign(1, y)
+    return bool(x != x and y != y)  # Both are missing.
+
+
+def _item(value: Any) -> Any:
+    """R has no scalars, so from there each is a vector of one."""
+    is_bare = type(value) in (np.ndarray, pd.arrays.NumpyExtensionArray) and value.shape == (1,)
+    if (is_bare or isinstance(value, np.generic)) and value.dtype.kind in "biufOU":
+        return np.asarray(value).item()
+    return value
+
+
 def _data_of(frame: pd.DataFrame) -> NDArray[Any] | list[Any]:
     """With no copy: pandas keeps the columns of a frame in one array, or in several."""
     if frame.shape[1] > 1 and len(set(frame.dtypes)) == 1:

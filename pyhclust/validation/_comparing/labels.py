@@ -18,6 +18,8 @@ from pyhclust.validation._comparing.spelling import (
 )
 from pyhclust.validation._report import Names, Rules
 
+_SPREAD = "The column labels are the same but for the name of R's matrix column."
+
 
 class _Spelling(NamedTuple):
     """Both sides' labels in one spelling, and what it took to bring them there."""
@@ -45,6 +47,8 @@ def same_labels(a: Labels, b: Labels, noun: str, rules: Rules) -> str | None:
         if not rules.is_port and _are_numbers(a) and _are_numbers(b) and a.isin(b).all():
             return "" if a.equals(b) else None
         return _only_one_has(a, b, noun, rules.names)
+    if _holds_texts_of(a, b):
+        return "" if a.equals(b) else None
     spellings = _spellings(a, b, noun, rules)
     plain = next(spellings)
     if plain.a == plain.b:
@@ -58,6 +62,8 @@ def in_one_spelling(
     a: "pd.Index[Any]", b: "pd.Index[Any]", rules: Rules
 ) -> tuple["pd.Index[Any]", "pd.Index[Any]"]:
     """Labels that differ, as text, spelled so that they have the most in common."""
+    if _holds_texts_of(*sorted((a, b), key=len, reverse=True)):
+        return a, b
     best, most = None, -1
     for spelling in _spellings(a, b, "", rules):
         if (shared := len({*spelling.a} & {*spelling.b})) > most:
@@ -66,6 +72,13 @@ def in_one_spelling(
             break
     assert best is not None
     return pd.Index(best.a, dtype=object), pd.Index(best.b, dtype=object)
+
+
+def _holds_texts_of(a: "pd.Index[Any]", b: "pd.Index[Any]") -> bool:
+    """Whether both are distinct texts, and `a` has all of `b`. No spelling then does better."""
+    if not all(each.inferred_type == "string" and not each.hasnans for each in (a, b)):
+        return False
+    return a.is_unique and b.is_unique and bool((a.get_indexer(b) >= 0).all())
 
 
 def _only_one_has(a: Labels, b: Labels, noun: str, names: Names) -> str:
@@ -86,11 +99,14 @@ def _spellings(
     yield _Spelling(first, second, "")
     for texts, note in as_r_has_them(b, second, noun, rules.names):
         yield _Spelling(first, texts, note)
-    yield _Spelling(label_texts(a), label_texts(b), "")
+    if (sent := (label_texts(a), label_texts(b))) != (first, second):
+        yield _Spelling(*sent, "")
     if rules.is_port:
         note = f"The {noun} labels are the same with _ for a dot."
         yield _Spelling(_underscored(first), _underscored(second), note)
         yield _Spelling(_underscored(first), _underscored(made_names(second)), note)
+        if noun == "column" and len(a) == len(b):
+            yield _Spelling(_as_spread(first, b), second, _SPREAD)
         if b.dtype == np.float64:  # R names a quantile by its percentage.
             yield _Spelling(first, [f"{100 * share:.7g}%" for share in b], "")
     else:
@@ -111,8 +127,21 @@ def as_r_has_them(
     if not labels.is_unique:
         yield made_unique(texts), f"The {noun} labels of {names[0]} are made unique, as R does."
     note = f"The {noun} labels of {names[0]} are those of {names[1]} after R's make.names."
-    yield [syntactic(text) for text in texts], note
-    yield made_names(texts), note
+    if (valid := [syntactic(text) for text in texts]) != texts:
+        yield valid, note
+        yield made_names(texts), note
+
+
+def _as_spread(texts: Texts, ported: "pd.Index[Any]") -> Texts:
+    """R's columns `mpg.min` and `mpg.max` are pandas' `("mpg", "min")`, or just `min`."""
+
+    def is_same(text: str, label: Any) -> bool:
+        parts = label if isinstance(label, tuple) else (label,)
+        ending = "".join(f".{part}" for part in parts if part != "")
+        return bool(ending) and f".{text}".endswith(ending)
+
+    pairs = zip(texts, ported, as_texts(ported), strict=True)
+    return [theirs if text and is_same(text, label) else text for text, label, theirs in pairs]
 
 
 def _underscored(texts: Texts) -> Texts:

@@ -43,14 +43,14 @@ def pair_by_label(a: Labels, b: Labels, rules: Rules) -> Pairing | None:
     if a is None or b is None or not (is_labelled(a) and is_labelled(b)):
         return None
     first, second = in_one_spelling(a, b, rules)
-    pairing = _pair_keys(first.to_numpy(), second.to_numpy())
+    pairing = _pair_keys(first, second)
     return pairing if len(pairing.in_a) else None
 
 
 def pair_by_content(a: Grid, b: Grid, axis: int) -> Pairing | None:
     """For tables that agree along the other axis, if all of the smaller is in the larger."""
     first, second = _hashes(a, axis), _hashes(b, axis)
-    pairing = _pair_in_order(first, second) or _pair_keys(first, second)
+    pairing = _pair_in_order(first, second) or _pair_keys(pd.Index(first), pd.Index(second))
     return pairing if 0 < len(pairing.in_a) == min(len(first), len(second)) else None
 
 
@@ -74,8 +74,10 @@ def _pairing(in_b: Ints, count_b: int) -> Pairing:
     return Pairing(shared, in_b[shared], only_a, np.flatnonzero(is_alone))
 
 
-def _pair_keys(a: NDArray[Any], b: NDArray[Any]) -> Pairing:
+def _pair_keys(a: "pd.Index[Any]", b: "pd.Index[Any]") -> Pairing:
     """Keys that repeat are paired in their order."""
+    if a.is_unique and b.is_unique:
+        return _pairing(b.get_indexer(a), len(b))
     codes = pd.factorize(np.concatenate([a, b]), use_na_sentinel=False)[0]
     first, second = (
         pd.Index(side * len(codes) + pd.Series(side).groupby(side).cumcount().to_numpy())

@@ -46,11 +46,15 @@ def as_text(label: Any) -> str | None:
 def label_texts(labels: Any) -> Texts:
     """Labels as they reach R from Python. R's text cannot hold NUL or half a surrogate pair."""
     return [
-        None
-        if pd.isna(label) is True
-        else str(label).encode(errors="backslashreplace").decode().replace("\0", r"\0")
-        for label in labels
+        label if type(label) is str and label.isprintable() else _label_text(label)
+        for label in (labels.tolist() if isinstance(labels, pd.Index) else labels)
     ]
+
+
+def _label_text(label: Any) -> str | None:
+    if pd.isna(label) is True:
+        return None
+    return str(label).encode(errors="backslashreplace").decode().replace("\0", r"\0")
 
 
 def syntactic(text: str | None) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust.validation._comparing.labels import in_one_spelling
 from pyhclust.validation._comparing.scan import Tally
@@ -49,10 +51,10 @@ def differing_labels(a: Labels, b: Labels, noun: str, rules: Rules) -> Compariso
     """For labels of equal length that are not the same."""
     assert a is not None
     assert b is not None
-    first, second = (labels.tolist() for labels in in_one_spelling(a, b, rules))
-    others = [at for at, (x, y) in enumerate(zip(first, second, strict=True)) if x != y]
+    first, second = (np.asarray(labels, object) for labels in in_one_spelling(a, b, rules))
+    others = np.flatnonzero(first != second)
     where = f"{noun} {others[0] + 1}"
-    x, y = (name_of(labels, others[0]) for labels in (a, b))
+    x, y = (name_of(labels, int(others[0])) for labels in (a, b))
     lines = (
         f"{_differ(len(others), len(a), f'{noun} label')}.",
         f"{where.capitalize()} is {x} in {rules.names[0]}, and {y} in {rules.names[1]}.",

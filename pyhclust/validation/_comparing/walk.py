@@ -16,7 +16,7 @@ from pyhclust._io.r_objects.from_r import LeftOut
 from pyhclust.validation._comparing import axes
 from pyhclust.validation._comparing.digests import compare_with_digest
 from pyhclust.validation._comparing.distances import compare_distances
-from pyhclust.validation._comparing.forms import as_grid, is_flat
+from pyhclust.validation._comparing.forms import as_grid, is_flat, same_scalars
 from pyhclust.validation._comparing.grid import Grid
 from pyhclust.validation._comparing.records import Record, as_record, by_name, paired_keys
 from pyhclust.validation._comparing.tables import compare_grids
@@ -30,6 +30,8 @@ Path = tuple[object, ...]
 Findings = Iterator[tuple[Path, Comparison]]
 
 MAX_NESTING = 100
+# A report has only the place of each part that differs after the first.
+_LATER_DIFFERENCE = Comparison("values", ())
 
 
 def compare_values(a: Any, b: Any, rules: Rules, depth: int = 0) -> Comparison:
@@ -64,6 +66,7 @@ def has_r_form(value: Any) -> bool:
 class _Walk:
     def __init__(self, rules: Rules, depth: int, *, turns_axes: bool = True) -> None:
         self._rules, self._depth, self._turns_axes = rules, depth, turns_axes
+        self._has_differed = False
 
     def findings(self, a: Any, b: Any, path: Path) -> Findings:
         if self._depth + len(path) > MAX_NESTING:
@@ -73,13 +76,17 @@ class _Walk:
         if (report := self._whole(a, b, path)) is None:
             yield from self._parts(a, b, path)
             return
-        if not report:  # Only the first difference is explained.
-            self._rules = self._rules._replace(explains=False)
+        if not (report or self._has_differed):  # Only the first difference is explained.
+            self._rules, self._has_differed = self._rules._replace(explains=False), True
         yield path, report
 
     def _whole(self, a: Any, b: Any, path: Path) -> Comparison | None:
         """`None` for values that are compared part by part."""
         rules = self._rules
+        if are_same := same_scalars(a, b):
+            return IDENTICAL
+        if are_same is False and self._has_differed and not rules.tolerance:
+            return _LATER_DIFFERENCE
         if rules.is_port and (isinstance(a, LeftOut) or not has_r_form(b)):
             return IDENTICAL._noting(
                 f"Not compared: {_spelled(path)}, which only one language has."
@@ -89,8 +96,6 @@ class _Walk:
         if isinstance(a, Digest) or isinstance(b, Digest):
             report = compare_with_digest(a, b, rules)
             return self._other_types(a, b) if report is None else report
-        if type(a) is type(b) and type(a) in (str, int, bool, float) and a == b != 0:
-            return IDENTICAL
         if trees := as_trees(a, b):
             return compare_trees(*trees, None, rules)
         if isinstance(a, Dist) or isinstance(b, Dist):

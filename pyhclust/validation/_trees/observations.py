@@ -41,6 +41,9 @@ def aligned(a: Hclust, b: Hclust, rules: Rules) -> tuple[Hclust, Comparison]:
     merge = node[b.merge]
     rank = np.where(merge < 0, -merge, merge + a.n)
     merge = np.take_along_axis(merge, np.argsort(rank), axis=1)
+    is_same_by_position = np.array_equal(a.merge, b.merge) and np.array_equal(a.height, b.height)
+    if is_same_by_position and not np.array_equal(a.merge, merge):
+        return b, Comparison("observations", (f"The labels are in another order: {example}",))
     moved = Hclust(merge, b.height, -node[-b.order], a.labels, b.method, b.dist_method)
     lines = (
         f"The rows are in another order: {example}",
