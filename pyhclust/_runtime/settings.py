@@ -5,7 +5,8 @@ process, and moves to its thread when it is entered. Until that is clear, other 
 """
 
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -25,6 +26,18 @@ def setting(name: str, default: Any = None) -> Any:
         if name in change.values and change.is_for_process():
             return change.values[name]
     return default
+
+
+@contextmanager
+def contained() -> Iterator[None]:
+    """For running a whole program: its threads get this one's values, and its changes end here."""
+    of_process, blocks = _of_process[:], _of_blocks.get()
+    _of_process.extend(blocks)
+    try:
+        yield
+    finally:
+        _of_process[:] = of_process
+        _of_blocks.set(blocks)
 
 
 class Change:

@@ -1,16 +1,23 @@
 """What real scripts do, and what the command and the test helper make of it."""
 
 import os
+import random
 import shutil
 import sys
+from contextlib import chdir
 from pathlib import Path
 from textwrap import dedent
+from types import ModuleType
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 
+from pyhclust import Generator, runif, set_seed
+from pyhclust._runtime.settings import setting
 from pyhclust.validation import ScriptError, assert_scripts_identical, compare_scripts
 from pyhclust.validation._recordings import RecordedR, RecordingError
+from pyhclust.validation._scripts.r_script import live_r
 
 live = pytest.mark.live_r
 
@@ -392,3 +399,120 @@ def test_the_port_follows_the_r_that_answered_unless_told_otherwise(command):
     assert recorded().first.name in ("d", "e")
     Path("r.json").write_text(recording.replace('"x86_64"', "null"))
     assert "none that pyhclust knows" in str(recorded())
+
+
+@live
+def test_a_live_r_is_followed_in_every_thread(monkeypatch):
+    monkeypatch.setattr(live_r(), "arithmetic", "macos-arm64")
+    report = compared(
+        'platform <- "macos-arm64"',
+        """
+        from concurrent.futures import ThreadPoolExecutor
+        from pyhclust._runtime.settings import setting
+        platform = ThreadPoolExecutor().submit(setting, "r_platform").result()
+        """,
+    )
+    assert report.identical
+    assert str(report).endswith(" on macos-arm64.")
+    assert setting("r_platform") is None
+
+
+@live
+def test_settings_and_seeds_end_with_the_script():
+    def state():
+        legacy = np.random.get_state()[1].tolist()  # noqa: NPY002
+        return setting("r_version"), setting("memory"), random.getstate(), legacy, np.geterr()
+
+    set_seed(1)
+    before = state()
+    assert compared(
+        "x <- 1",
+        """
+        import random, numpy as np, pyhclust
+        pyhclust.options(r_version="3.4")
+        kept = pyhclust.options(memory=1e9)
+        pyhclust.runif(1); pyhclust.set_seed(2); random.seed(2); np.random.seed(2)
+        np.seterr(all="ignore")
+        x = 1
+        """,
+    )
+    assert state() == before
+    assert runif(1) == Generator(1).runif(1)
+
+
+@live
+def test_modules_end_with_the_script(monkeypatch):
+    monkeypatch.setitem(sys.modules, "near", callers := ModuleType("near"))
+    for number in (1, 2):
+        (folder := Path(f"project{number}", "lib")).mkdir(parents=True)
+        for file in (folder / "far.py", folder.parent / "near.py"):
+            file.write_text(f"NUMBER = {number}")
+        with chdir(folder.parent):
+            assert compared(
+                f"x <- c({number}, {number})",
+                """
+                import sys
+                sys.path.insert(0, "lib")
+                import far, near
+                sys.modules["stand_in"] = sys.modules["textwrap"] = None
+                x = [far.NUMBER, near.NUMBER]
+                """,
+            )
+    assert sys.modules["near"] is callers
+    assert sys.modules["textwrap"].dedent is dedent
+    assert sys.modules.keys().isdisjoint({"far", "stand_in"})
+
+
+@live
+@pytest.mark.parametrize("failure", ["stop('no')", "i + 'a'", "fail()"])
+def test_an_error_late_in_a_loop_has_its_line(failure):
+    r_code = f"""
+        fail <- function() {{ stop("no") }}
+        for (i in 1:50) {{
+          x <- if (i == 40) {failure} else i
+          y <- i
+        }}
+        """
+    with pytest.raises(ScriptError, match="stopped at line 3"):
+        compared(r_code, "x = 1")
+
+
+@live
+def test_positions_through_pipes_and_helpers():
+    report = compared(
+        """
+        library(dplyr)
+        x <- data.frame(v = c(5, 3, 4), w = c(1, 9, 2))
+        piped <- x$v %>% order() %>% head(2)
+        inside <- with(x, base::order(v))
+        by.row <- apply(x, 1, which.max)
+        values <- x$v %>% sort %>% head(2)
+        """,
+        "piped = [1, 2]; inside = [1, 2, 0]; by_row = [0, 1, 0]; values = [2, 3]",
+    )
+    assert [step.name for step in report.steps if not step.report] == ["values"]
+
+
+@live
+@pytest.mark.parametrize(
+    ("summary", "is_same"),
+    [
+        ("x.groupby('g').v.agg(['min', 'max'])", True),
+        ("x.groupby('g').v.agg(['min', 'max']).reset_index()", True),
+        ("x.groupby('g').agg({'v': ['min', 'max']}).reset_index()", True),
+        ("x.groupby('g').v.agg(max='min', min='max')", False),
+    ],
+)
+def test_the_matrix_column_of_aggregate(summary, is_same):
+    report = compared(
+        """
+        x <- data.frame(g = c("p", "q", "p", "q"), v = 1:4)
+        y <- aggregate(v ~ g, x, function(v) c(min = min(v), max = max(v)))
+        """,
+        f"""
+        import pandas as pd
+        x = pd.DataFrame({{"g": ["p", "q", "p", "q"], "v": [1, 2, 3, 4]}})
+        y = {summary}
+        """,
+    )
+    assert [bool(step.report) for step in report.steps] == [True, is_same]

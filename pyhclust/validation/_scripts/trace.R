@@ -14,26 +14,41 @@ as.function(envir = baseenv(), alist({
 
     statements <- list()
     rounds <- numeric()  # How often each has run, as far as that is counted.
+    traced_file <- srcfile(request$path)  # Tells a statement's line from one in a function.
     WRAPPERS <- c(
         "invisible", "suppressMessages", "suppressPackageStartupMessages", "suppressWarnings",
         "system.time", "try", "tryCatch", "withCallingHandlers"
     )
     POSITIONS <- c(
-        "grep", "match", "order", "order.dendrogram", "sample", "sample.int", "seq_along",
-        "seq_len", "which", "which.max", "which.min"
+        "grep", "match", "max.col", "order", "order.dendrogram", "sample", "sample.int",
+        "seq_along", "seq_len", "which", "which.max", "which.min"
     )
+    KEEPERS <- c("(", "[", "as.integer", "as.vector", "head", "rev", "sort", "tail", "unname")
 
-    is_call_to <- function(code, names) {
-        is.call(code) && is.name(code[[1]]) && as.character(code[[1]]) %in% names
+    is_one_of <- function(code, names) {
+        if (is.call(code) && identical(code[[1]], quote(`::`))) code <- code[[3]]
+        is.name(code) && as.character(code) %in% names
     }
 
+    is_call_to <- function(code, names) is.call(code) && is_one_of(code[[1]], names)
+
     gives_positions <- function(code) {
-        while (is_call_to(code, c("(", "[", "head", "tail", "rev", "sort", "unname"))) {
-            if (length(code) < 2) return(FALSE)
-            code <- code[[2]]
+        if (!is.call(code) || length(code) < 2) return(FALSE)
+        last <- length(code)
+        if (is_call_to(code, "%>%")) {
+            step <- if (is.call(code[[3]])) code[[3]][[1]] else code[[3]]
+            gives_positions(as.call(list(step, code[[2]], NULL)))
+        } else if (is_call_to(code, KEEPERS)) {
+            gives_positions(code[[2]])
+        } else if (is_call_to(code, "with")) {
+            gives_positions(code[[last]])
+        } else if (is_call_to(code, c("apply", "sapply"))) {
+            is_one_of(code[[last]], POSITIONS)
+        } else if (is_call_to(code, "$")) {
+            is_one_of(code[[3]], c("order", "rowInd", "colInd", "id.med"))
+        } else {
+            is_call_to(code, POSITIONS)
         }
-        is_field <- is_call_to(code, "$") && format(code[[3]]) %in% c("order", "rowInd", "colInd")
-        is_field || is_call_to(code, POSITIONS)
     }
 
     described <- function(code) {
@@ -73,16 +88,14 @@ as.function(envir = baseenv(), alist({
         # A call in every round would slow a tight loop a hundredfold.
         key <- as.character(number)
         is_followed[[key]] <- TRUE
-        hook <- bquote(
-            if (.(is_followed)[[.(key)]]) .(reach)(.(number))
-            else `[[<-`(.(position), "current", .(number))
-        )
-        call("{", hook, code)
+        hook <- bquote(if (`$`(.(is_followed), .(as.name(key)))) .(reach)(.(number)))
+        place <- srcref(traced_file, c(line, 0, line, 0))
+        structure(call("{", hook, code), srcref = list(place, place, place))
     }
 
     ## Variables
 
-    position <- list2env(list(current = 0L))
+    current_line <- NULL
     is_followed <- new.env()  # By number. A statement in a loop is, for its first rounds.
     clock <- 0
     last_run <- numeric()  # When each statement last began, since the variables were last noted.
@@ -104,7 +117,7 @@ as.function(envir = baseenv(), alist({
             rounds[[number]] <<- rounds[[number]] + 1
         }
         if (!identical(parent.frame(), globalenv())) main_frame <<- parent.frame()
-        position$current <- number
+        current_line <<- statement$line
         clock <<- clock + 1
         last_run[number] <<- clock
     }
@@ -229,12 +242,21 @@ as.function(envir = baseenv(), alist({
         }
     }
 
+    # In a loop's later rounds, only R knows which statement is running.
+    locate <- function(condition) {
+        for (place in lapply(sys.calls(), attr, "srcref")) {
+            if (identical(attr(place, "srcfile"), traced_file)) current_line <<- place[[1]]
+        }
+    }
+
     error <- NULL
     tryCatch(
-        withRestarts(run_script(), end_of_code = function() NULL),
+        withRestarts(
+            withCallingHandlers(run_script(), error = locate),
+            end_of_code = function() NULL
+        ),
         error = function(condition) {
-            line <- if (position$current) statements[[position$current]]$line
-            error <<- list(message = conditionMessage(condition), line = line)
+            error <<- list(message = conditionMessage(condition), line = current_line)
         }
     )
     note_changes()
