@@ -127,7 +127,8 @@ def as_r_has_them(
     if not labels.is_unique:
         yield made_unique(texts), f"The {noun} labels of {names[0]} are made unique, as R does."
     note = f"The {noun} labels of {names[0]} are those of {names[1]} after R's make.names."
-    if (valid := [syntactic(text) for text in texts]) != texts:
+    valid: Texts = [syntactic(text) for text in texts]
+    if valid != texts:
         yield valid, note
         yield made_names(texts), note
 
