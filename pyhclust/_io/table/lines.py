@@ -44,7 +44,8 @@ def _blocks(file: io.BufferedReader, reading: Reading) -> Iterator[list[str]]:
 
 
 def _encoding_of(start: bytes) -> str:
-    if start.isascii():
+    # For ASCII, even with a cut-off letter at its end, chardet may say cp1252 and garble UTF-8.
+    if start[: _SAMPLED_BYTES - 3].isascii():
         return "utf-8"
     import chardet
 
