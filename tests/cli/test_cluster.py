@@ -94,7 +94,7 @@ def test_a_doubtful_distance_matrix_is_never_taken_for_data(cluster):
 def test_counts_that_are_zero_on_one_side_are_not_taken_for_distances(cluster):
     counts = ",x,y,z\na,0,1,1\nb,0,0,1\nc,0,0,0\n"
     cluster(counts, "-k 2", status=2)
-    assert "not named alike" in cluster.said
+    assert "looks like a distance matrix" in cluster.said
     assert labels(cluster(counts, "-k 2 --no-distances")) == ["a", "b", "c"]
 
 

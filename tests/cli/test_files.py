@@ -12,6 +12,7 @@ import xlsxwriter
 
 from pyhclust import as_dist, base, read_csv
 from pyhclust._cli.main import main
+from pyhclust.validation._session import shared_session
 from tests.exact import assert_same_bits
 
 CASES = Path(__file__).parent / "cases"
@@ -66,13 +67,55 @@ def test_no_cell_shifts_and_no_row_is_lost(source, expected):
         ",3.5,4.25\n1.5,2,3\n2,7,1\n",
         ",3,4\n5,2,3\n2,7,1\n9,1,1\n",
         ",3.5,4.25\nb,2,3\nc,7,1\n",
-        "Berlin,1990,2000\nBonn,12,15\nKiel,9,11\n",
+        "Berlin,1990,1991\nBonn,1200,1500\nKiel,900,1100\n",
+        ",1,2,3\n4,5,6,7\n8,9,10,11\n",
+        "0,5,2\n5,0,3\n2,3,0\n",
+        "1 0.5 0.2\n0.5 1 0.3\n0.2 0.3 1\n",
     ],
 )
 def test_a_first_row_that_may_be_data_raises_the_question(cluster, source):
     assert "--header or --no-header" in cluster.refusal(source)
     text = source.read_text() if isinstance(source, Path) else source
     assert len(read(source, header=False)) == len(re.findall("^[^#].*\n", text, re.MULTILINE))
+
+
+@pytest.mark.parametrize(
+    ("names", "index"),
+    [
+        ([0, 1, 2], [101, 7, 44]),
+        ([0.5, 1.0, 4.0], None),
+        ([404.5, 402.5, 400.5], [*"pqr"]),
+        ([-1, 0, 1], [*"pqr"]),
+        ([2000, 2010, 2020], [101, 7, 44]),
+    ],
+)
+def test_pandas_names_columns_with_numbers(names, index):
+    frame = pd.DataFrame([[5.5, 1, 7], [6, 9.25, 3], [5, 2, 8]], index, names)
+    ours = read(frame.to_csv())
+    assert ours.columns.tolist() == [*map(str, names)]
+    assert_same_bits(ours, frame.to_numpy())
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("land,2015,2020", "a,1,2"),
+        ("land,2020,2019,2018", "a,1,2,3"),
+        ("land,code,1990,1991,1992", "a,A,1,2,3"),
+        ("land,1990,1991,1992,", "a,1,2,3,"),
+        ("land,2019,2020,Total", "a,1,2,3"),
+        ("id,2019,2020,2021", "11,1500,2000,3"),
+        ("name,x,y", "a,1,2,,"),
+    ],
+)
+def test_headers_from_spreadsheets(header, row):
+    frame = read(header + f"\n{row}" * 4)
+    assert (len(frame), frame.columns.tolist()) == (4, header.strip(",").split(","))
+
+
+def test_commas_in_the_labels_of_a_table_with_spaces():
+    frame = read("name x y\nSmith,J 1 2\nLee,K 3 4\n", row_names=1)
+    assert frame.to_dict("index") == {"Smith,J": {"x": 1, "y": 2}, "Lee,K": {"x": 3, "y": 4}}
 
 
 @pytest.mark.parametrize("options", ["", "--drop choices", "--columns income"])
@@ -113,6 +156,7 @@ def test_a_first_column_of_identifiers_holds_the_labels(cluster):
     ("name", "cells"),
     [
         *((name, (7, 3, 50, 9)) for name in ("ID#", "patient_id", "SampleNo", "userid", "No.")),
+        ("PID", (7, 3, 50, 9)),
         ("n", (1, 2, 3, 4)),
         ("n", (0, 1, 2, 3)),
     ],
@@ -293,6 +337,19 @@ def test_verify_with_backslashes_and_quotes_in_labels(r, cluster, capsys, how):
 )
 def test_verify_on_the_new_forms(r, name):
     assert main(["verify", str(CASES / name)]) == 0
+
+
+@pytest.mark.parametrize(
+    ("of_r", "options", "status"),
+    [("x86_64", [], 0), ("macos-arm64", [], 1), ("macos-arm64", ["--r-platform", "x86_64"], 0)],
+)
+def test_verify_reads_for_the_r_that_runs(r, cluster, monkeypatch, capsys, of_r, options, status):
+    if r.arithmetic != "x86_64":
+        pytest.skip("the number tells x86_64 from the other platforms")
+    monkeypatch.setattr(shared_session(), "arithmetic", of_r)
+    Path("x.csv").write_text("x\n0\n6.310724\n")
+    assert main(["verify", "x.csv", *options]) == status
+    assert "read" in capsys.readouterr().out
 
 
 def test_whole_numbers_have_the_mean_of_r(r, tmp_path):

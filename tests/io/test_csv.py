@@ -122,6 +122,25 @@ def test_what_people_save(form):
     assert_is_clean(read(SAVED_FORMS[form]))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_one_letter_outside_ascii(encoding):
+    for letter in bytes(range(161, 256)).decode("cp1252") + "€ŠœŸ":
+        assert read(f"x,n\n1,caf{letter}".encode(encoding), "n").index[0] == f"caf{letter}"
+
+
+@pytest.mark.parametrize("early", ["a", "ä"])
+@pytest.mark.parametrize("shift", [0, 1])
+def test_letters_around_the_end_of_the_first_megabyte(early, shift):
+    start = f",x\n{early},1\n" + f"{'a' * 997},1\n" * 1048
+    label = "a" * (2**20 - len(start.encode()) - shift) + "ü"
+    assert read(f"{start}{label},2\n".encode()).index[-1] == label
+    late = f"{start}{label}ü,2\n".replace("ü", "aaü", 1).encode("cp1252")
+    if early == "a":
+        with pytest.raises(ValueError, match="cp1252, with encoding="):
+            read(late)
+    assert read(late, encoding="cp1252" if early == "a" else None).index[-1].endswith("aüü")
+
+
 @pytest.mark.parametrize(
     ("content", "columns", "values"),
     [
@@ -180,6 +199,8 @@ def test_row_names_never_become_data_by_default():
     [
         ("1,2\n3,4\n", "line 1 may be a header or data", {"header": False}, [3, 4]),
         ("a,1,2\nb,3,4\nc,5,6\n", "header=True or", {"header": True, "row_names": 1}, [5, 6]),
+        ("r 6,0 x\ns 9,5 y\n", "decimal marks", {"sep": " ", "header": True, "columns": 2}, [9.5]),
+        ("?,?\n1,2\n3,4\n", "header or data", {"header": False, "na_strings": "?"}, [3, 4]),
         ("4o,1\n5,2\n6,7\n", "may be a header or data", {"header": True}, [6, 7]),
         ("a,1990,2000\nb,1993,1994\n", "header=False", {"header": True, "drop": 1}, [1993, 1994]),
         ("a\tb\n1\t2\n3\t1,234\n", "'1,234' on line 3", {"thousands": ","}, [3, 1234]),

@@ -4,7 +4,6 @@ import re
 
 from pyhclust._io.reading import Reading, Sample
 from pyhclust._io.table.choice import Names
-from pyhclust._io.table.guess.head import counts_rows
 
 ID = re.compile(r"((?i:(.*[\W_])?id|id[\W_].*|row[ ._]?names?)|.*[a-z]I[Dd])\W*|Unnamed: 0")
 # Meant as a number, though R would not read it: 12%, $5, <0.1, 1,200.5 or 3 kg.
@@ -24,7 +23,8 @@ def find_labels(sample: Sample, reading: Reading) -> int | None:
     if _is_text(sample, first) or is_named_alike or is_whole_code:
         labels = labels if Names(sample.names).is_named(first, reading) else first
     text = [column for column in sample.chosen if column in sample.text]
-    if (labels is None or counts_rows(cells)) and len(text) == 1 and _is_text(sample, text[0]):
+    only_counts = cells in ([*map(str, range(n, len(cells) + n))] for n in (0, 1))
+    if (labels is None or only_counts) and len(text) == 1 and _is_text(sample, text[0]):
         return text[0] if len({*sample.cells(text[0])}) == len(cells) else labels
     return labels
 
@@ -37,6 +37,6 @@ def is_category(sample: Sample, column: int | None) -> bool:
 
 
 def _is_text(sample: Sample, column: int) -> bool:
-    cells = [cell for cell in sample.cells(column) if cell not in ("", "NA")]
-    words = [cell for cell in cells if not _DRESSED_NUMBER.fullmatch(cell)]
-    return column in sample.text and len({*words}) > len(cells) - len(words)
+    cells = {*sample.cells(column)} - {"", "NA"}
+    numbers = [*filter(_DRESSED_NUMBER.fullmatch, cells)]
+    return column in sample.text and len(numbers) < len(cells) / 2

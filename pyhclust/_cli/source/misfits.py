@@ -14,9 +14,9 @@ from pyhclust._io.table.problems import notation_advice
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
 # These may name a measurement too, so they never choose the labels: they only raise a doubt.
 _MAYBE_ID = re.compile(
-    r"(.*[\W_])?(no|nr|num|number|#|ids?|uid|identifier|index|idx|key|code|serial|row|obs|case"
-    r"|sample|subject|patient|participant|respondent|customer|user|record)(id|no|nr|num|number)?"
-    r"[\W_]*",
+    r"(.*[\W_])?(no|nr|num|number|#|ids|[fipsu]?id|identifier|index|idx|key|code|serial|row|obs"
+    r"|case|sample|subject|patient|participant|respondent|customer|user|record)"
+    r"(id|no|nr|num|number)?[\W_]*",
     re.IGNORECASE,
 )
 _MOST_ADVISED = 10

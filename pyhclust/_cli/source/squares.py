@@ -15,45 +15,30 @@ _NEARLY_ZERO = 1e-7  # As the root of a rounding error is.
 _NEARLY_MIRRORED = 0.15  # Of the cells' spread. Unrelated halves are more than 1 apart.
 
 
+@np.errstate(all="ignore")
 def holds_distances(frame: pd.DataFrame, reading: CommandReading) -> bool:
     """Whether it is square, with an empty or zero diagonal and halves that agree or are empty."""
-    n, rows = len(frame), labels_of(frame.index)
-    if frame.shape[1] != n or n < 2:
-        return False
-    is_named_alike = rows is not None and rows.astype(str).equals(frame.columns.astype(str))
-    if n == 2 and not is_named_alike:
+    n, is_named_alike = len(frame), [*map(str, frame.index)] == [*map(str, frame.columns)]
+    if frame.shape[1] != n or n < (2 if is_named_alike else 3):
         return False
     values = _lower_filled(frame)
-    diagonal = np.flatnonzero(np.abs(values.diagonal()) > _NEARLY_ZERO)
-    mismatch, is_half = _first_mismatch(values), _is_half(values)
+    is_hollow = not (abs(values.diagonal()) > _NEARLY_ZERO).any()
     # Counts, or presence and absence, may by chance be zero on one side.
-    is_sure_half = is_half and (is_named_alike or np.isnan(values).sum() >= n * (n - 1) / 2)
-    if not diagonal.size and (mismatch is None or is_sure_half):
+    is_triangle = _is_half(values) and (is_named_alike or np.isnan(values).sum() >= n * (n - 1) / 2)
+    mismatch = _first_mismatch(values, labels_of(frame.index))
+    if is_hollow and (is_triangle or not mismatch):
         return True
-
-    as_data = f"{reading.advice(distances=False)} to take its rows as data"
-    if diagonal.size:
-        if not (is_sure_half or _is_nearly_mirrored(values)):
-            return False
-        if np.nansum(values.diagonal()) / n > np.nansum(np.tril(values, -1)) / (n * (n - 1) / 2):
-            raise ValueError(
-                "it looks like a matrix of similarities, such as correlations: its diagonal is "
-                "high, where distances have 0. Save distances instead, such as 1 - x, or use "
-                + as_data
-            )
-        name = name_of(rows, diagonal[0])
-        doubt = f"row {name}, column {name} is not 0"
-    elif is_half:
-        doubt = "its rows and columns are not named alike"
-    elif is_named_alike or _is_nearly_mirrored(values) or (values > 0).sum() == n * (n - 1):
-        row, column = (name_of(rows, each) for each in mismatch or ())
-        doubt = f"row {row}, column {column} differs from its mirror image"
-    else:
+    if not (is_hollow or is_triangle or _is_nearly_mirrored(values)):
         return False
-    raise ValueError(
-        f"it looks like a distance matrix, but {doubt}. Use {reading.advice(distances=True)} to "
-        f"take it as distances, or {as_data}"
-    )
+    as_data = f"{reading.advice(distances=False)} to take its rows as data"
+    if np.nansum(values.diagonal()) > np.nansum(np.tril(values, -1)) / ((n - 1) / 2):
+        raise ValueError(
+            "it looks like a matrix of similarities, such as correlations: its diagonal is high, "
+            f"where distances have 0. Save distances instead, such as 1 - x, or use {as_data}"
+        )
+    flaw = f"{mismatch} differs from its mirror image" if is_hollow else "its diagonal is not 0"
+    as_such = f"{reading.advice(distances=True)} to take it as distances"
+    raise ValueError(f"it looks like a distance matrix, but {flaw}. Use {as_such}, or {as_data}")
 
 
 def as_distances(frame: pd.DataFrame) -> Dist:
@@ -71,23 +56,17 @@ def _lower_filled(frame: pd.DataFrame) -> Floats:
     return values.T if _is_half(values.T) else values
 
 
-def _first_mismatch(values: Floats) -> tuple[int, int] | None:
-    for row in range(1, len(values)):
+def _first_mismatch(values: Floats, rows: pd.Index | None) -> str | None:
+    for row in range(len(values)):
         agrees = np.isclose(values[row, :row], values[:row, row], _ROUNDING, 0, equal_nan=True)
-        if not agrees.all():
-            return row, int(agrees.argmin())
+        for column in np.flatnonzero(~agrees).tolist():
+            return f"row {name_of(rows, row)}, column {name_of(rows, column)}"
     return None
 
 
 def _is_nearly_mirrored(values: Floats) -> bool:
-    corner = values[:500, :500]
-    with np.errstate(all="ignore"):
-        gaps = np.abs(corner - corner.T)
-        compared = corner[np.isfinite(gaps)]
-        if compared.size <= len(corner):
-            return False
-        spread = np.abs(compared - compared.mean()).sum()
-        return bool(gaps[np.isfinite(gaps)].sum() < _NEARLY_MIRRORED * spread)
+    corner = np.ma.masked_invalid(values[:500, :500])
+    return bool(abs(corner - corner.T).sum() < _NEARLY_MIRRORED * abs(corner.anom()).sum())
 
 
 def _is_half(values: Floats) -> bool:

@@ -1,5 +1,6 @@
 """The first rows of a table, from which the reader decides how to read all of it."""
 
+import re
 from statistics import mode
 
 import numpy as np
@@ -12,6 +13,7 @@ from pyhclust._io.table.rows import Row
 from pyhclust._io.table.sample import Clues
 from pyhclust._runtime import memory
 
+MEANT_AS_NUMBER = re.compile(r"\W*\d[\d\W]*(\s?[^\W\d]{1,3}\d*)?")  # 4o, 12%, <0.1 or 3 kg.
 _BYTES_PER_CELL = 40
 
 
@@ -43,18 +45,14 @@ class Head:
         self.extents: list[int] = (width - self.is_filled[:, ::-1].argmax(axis=1)).tolist()
 
         data = slice(len(rows) // 2, None)
-        self.usual_count, self.least_count = mode(self.counts[data]), min(self.counts[data])
-        self.data_extent = max(self.extents[data])
+        self.usual_count = mode(self.counts[data])
+        self.least_extent, self.data_extent = min(self.extents[data]), max(self.extents[data])
         numbers, words = self.is_number | (kinds == LOGICAL), self.is_word[data].sum(axis=0)
         # For each column, whether it holds numbers.
-        self.is_numeric = np.where(words, numbers[data].sum(0) > words, numbers[1:].any(0))
+        self.is_numeric = np.where(words, numbers[data].sum(0) > words, numbers.any(0))
 
     def column(self, column: int) -> list[str]:
         return self.cells.columns([column])[0]
 
     def lacks_a_cell(self, row: int) -> bool:
         return self.counts[row + 1 : row + 2] == [self.usual_count] == [self.counts[row] + 1]
-
-
-def counts_rows(cells: list[str]) -> bool:
-    return any(cells == [str(n + start) for n in range(len(cells))] for start in (0, 1))

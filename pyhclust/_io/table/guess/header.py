@@ -6,88 +6,99 @@ import numpy as np
 
 from pyhclust._io.reading import Reading, either
 from pyhclust._io.table.choice import listed
-from pyhclust._io.table.guess.head import Head, counts_rows
+from pyhclust._io.table.guess.head import MEANT_AS_NUMBER, Head
 
-_YEAR = re.compile(r"(18|19|20)\d\d")
-_TYPO_OR_GAP = re.compile(r"[\W\d].*|n\W?[ad]\.?|null|none|missing", re.IGNORECASE)
+_YEARS = np.arange(1800, 2101)
+_MISSING = re.compile(r"[-?.]*|#?n\W?[ad]\.?|null|none|missing", re.IGNORECASE)
 
 
 def find_header(head: Head, reading: Reading) -> tuple[list[str], int]:
     """A name for each cell of a row, "" where the file gives none, and the first row of data."""
     if reading.header is False:
         return [""] * (head.width if reading.fill else max(head.usual_count, head.data_extent)), 0
-    titles = (row for row in range(len(head.lines) - 1) if not _may_be_title(head, row))
-    top = range(1 if reading.skip is not None else next(titles, 0) + 1)
-    fitting = [row for row in top if _is_header(head, row, reading)]
+    last = 0 if reading.skip is not None else _below_title(head)
+    fitting = [row for row in range(last + 1) if _is_header(head, row, reading)]
     if not fitting and len(head.clues.comment_names) == head.usual_count:
         return [*head.clues.comment_names], 0
     if not fitting and reading.header is None:
         cells = listed(head.cells.row(0)[:4])[:200]
         doubt = f"line {head.lines[0]} may be a header or data, since it starts with {cells}"
         options = [reading.advice(header=True), reading.advice(header=False)]
-        if below := next((row for row in top[1:] if head.is_number[row].any()), top[-1]):
+        if last:
+            below = 1 + head.is_number[1 : last + 1].any(axis=1).argmax()
             options.append(f"{reading.advice(skip=head.lines[below] - 1)} if it is a title")
         raise either(doubt, *options)
-    row = max([row for row in fitting if _has_names(head, row)] or fitting[:1] or [0])
+    # A title may fit too, and so may a row of typos below the header.
+    worded = [at for at in fitting if not any(map(MEANT_AS_NUMBER.fullmatch, head.cells.row(at)))]
+    row = max(worded or fitting[:1], default=0)
     names = head.cells.row(row)[: max(head.extents[row], min(head.counts[row], head.usual_count))]
     is_short = reading.short_header if len(names) < head.width else None
     if is_short is None and head.lacks_a_cell(row):
         is_short = _is_above_row_names(head, row, reading)
-    return names if is_short is None else ["", *names] if is_short else [*names, ""], row + 1
+    if is_short is not None:
+        names.insert(0 if is_short else len(names), "")
+    return names, row + 1
 
 
-def _may_be_title(head: Head, row: int) -> bool:
-    is_set_apart = head.lines[row + 1] > head.lines[row] + 1 and not head.is_number[row].any()
-    return is_set_apart or head.extents[row] < head.data_extent or head.is_filled[row].sum() == 1
+def _below_title(head: Head) -> int:
+    """The first row that fills the table, and that no empty line sets apart from it."""
+    for row in range(len(head.lines) - 1):
+        is_set_apart = head.lines[row + 1] > head.lines[row] + 1 and not head.is_number[row].any()
+        is_full = head.extents[row] >= head.data_extent and head.is_filled[row].sum() > 1
+        if is_full and not is_set_apart:
+            return row
+    return 0
 
 
 def _is_header(head: Head, row: int, reading: Reading) -> bool:
     """Whether a row spans the table, and cannot be a row of its data."""
     shift = int(head.lacks_a_cell(row))
-    if head.counts[row] + shift < head.least_count:
+    if head.counts[row] + shift < head.least_extent:
         return False
-    if reading.row_names in head.cells.row(row) or (head.clues.is_quoted and not row):
+    cells = head.cells.row(row)
+    if reading.row_names in cells or (head.clues.is_quoted and not row):
         return True
-    is_numeric = np.roll(head.is_numeric, -shift) if shift else head.is_numeric
-    words, numbers = ((kind[row] & is_numeric).sum() for kind in (head.is_word, head.is_number))
-    if not is_numeric.any():
-        return bool(head.is_word[row, min(max(head.data_extent, 2), head.usual_count) - 1 - shift])
-    if words >= max(numbers, is_numeric.sum() / 2):
-        return not numbers or _has_names(head, row)
-    return _numbers_are_names(head, row, shift)
-
-
-def _has_names(head: Head, row: int) -> bool:
-    texts, is_name = head.cells.row(row), head.is_word[row] & head.is_numeric
-    return not all(_TYPO_OR_GAP.fullmatch(texts[column]) for column in np.flatnonzero(is_name))
+    columns = np.flatnonzero(head.is_numeric[shift:])
+    names = sum(not _MISSING.fullmatch(cells[at]) for at in columns[head.is_word[row, columns]])
+    if numbers := head.is_number[row, columns].sum():
+        return bool(names > numbers) or _numbers_are_names(head, row, shift)
+    return names >= len(columns) / 2
 
 
 def _numbers_are_names(head: Head, row: int, shift: int) -> bool:
-    """Distinct whole numbers that repeat the labels, stand beside them, or are a run of years."""
-    first = int(head.is_filled[row:].any(axis=0).argmax())
-    names = head.cells.row(row)[first + 1 - shift : head.extents[row]]
-    labels, is_text = head.column(first)[row + 1 :], not head.is_numeric[first]
-    if not (names and labels and all(map(str.isdecimal, names)) and len({*names}) == len(names)):
+    """They repeat the labels, stand beside an empty corner, or are years."""
+    corner = int(head.is_filled[row:].any(axis=0).argmax())
+    start, labels = corner + 1 - shift, head.column(corner)[row + 1 :]
+    names = head.cells.row(row)[start : head.extents[row]]
+    values = head.cells.values[row:, start:][:, head.is_number[row, start:]]
+    if head.is_number[row, corner] and not shift:  # A symmetric table repeats its first column.
         return False
-    if len(names) > 1 and names[: len(labels)] == labels:
+    if names[: len(labels)] == labels and len({*labels}) > 1:
         return True
-    if shift or not head.is_filled[row, first]:
-        return is_text or (len(labels) > 2 and counts_rows(labels))
-    steps = {*np.diff(np.array(names, float))}
-    is_run = steps == {1} or (len(names) > 2 and steps <= {*range(1, 11)})
-    is_year = [all(map(_YEAR.fullmatch, head.cells.row(at)[first + 1 :])) for at in (row, row + 1)]
-    return is_text and is_run and is_year == [True, False]
+    steps, is_corner_empty = np.diff(values[0]), shift or not head.is_filled[row, corner]
+    is_sorted = {*np.sign(steps)} in ({1}, {-1})
+    if is_corner_empty and (not head.is_numeric[corner] or _is_range_index(labels)):
+        return all(map(str.isdecimal, names)) or (is_sorted and len(names) > 2)
+    if is_sorted and np.isin(values[0], _YEARS).all() and abs(steps).max() <= 10:
+        # Two measurements may look like years by chance, but then those below are large too.
+        return not (np.isin(values, _YEARS).all() if len(steps) > 1 else (values[1:] > 500).any())
+    return bool(is_corner_empty) and _is_range_index(names)
+
+
+def _is_range_index(cells: list[str]) -> bool:
+    """The numbers that pandas gives to rows and columns with no names."""
+    return len(cells) > 2 and cells == [*map(str, range(len(cells)))]
 
 
 def _is_above_row_names(head: Head, row: int, reading: Reading) -> bool:
     """`write.table` puts no cell above the row names. Other programs end rows with a separator."""
-    labels, last, is_text = head.column(0)[row + 1 :], head.counts[row], not head.is_numeric[0]
+    labels, is_text = head.column(0)[row + 1 :], not head.is_numeric[0]
     are_labels = is_text or len({*filter(str.isdecimal, labels)}) == len(labels)
-    ends_empty = not head.is_filled[row + 1 :, last].any()
+    ends_empty = not head.is_filled[row + 1 :, head.counts[row]].any()
     if not head.is_filled[row, 0] or (ends_empty and not are_labels):
         return False
     # One column that `write.csv2` saved has commas in its numbers, and nowhere else.
-    is_split = (last, reading.sep, reading.row_names) == (1, ",", None) and not is_text
+    is_split = head.counts[row] == 1 and reading.sep == "," and not (is_text or reading.row_names)
     is_unlikely = is_split or ends_empty or head.clues.is_workbook or not are_labels
     if head.clues.is_label_quoted or not is_unlikely:
         return True

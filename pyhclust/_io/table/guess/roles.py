@@ -8,9 +8,8 @@ from pyhclust._arithmetic.decimal import DECIMAL, INTEGER, WORD, Bytes
 from pyhclust._io.reading import Reading, Sample, either
 from pyhclust._io.table.cells import LOGICAL, Cells
 from pyhclust._io.table.choice import Names, Roles
-from pyhclust._io.table.guess.head import Head
+from pyhclust._io.table.guess.head import MEANT_AS_NUMBER, Head
 
-_MEANT_AS_NUMBER = re.compile(r"\W*\d[\d\W]*(\s?[^\W\d]{1,3}\d*)?")  # 4o, 12%, <0.1 or 3 kg.
 _LIST = re.compile(r"\w[;|]\w")
 _GROUPED_OR_LIST = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}|[1-9]\d*,[1-9]\d?")
 
@@ -47,7 +46,7 @@ def _is_text(cells: list[str], kinds: Bytes) -> bool:
     if not (numbers := int(np.count_nonzero((kinds == INTEGER) | (kinds == DECIMAL)))):
         return True
     words = [cell for cell, kind in zip(cells, kinds.tolist(), strict=True) if kind == WORD]
-    plain = [word for word in words if not _MEANT_AS_NUMBER.fullmatch(word)]
+    plain = [word for word in words if not MEANT_AS_NUMBER.fullmatch(word)]
     return len({*plain}) > numbers + len(words) - len(plain) or any(map(_LIST.search, words))
 
 

@@ -15,40 +15,37 @@ def guess_separator(lines: list[str], reading: Reading) -> str:
     data = slice(len(lines) // 2, None)  # The first lines may be a title.
 
     def agreement(sep: str) -> int:
-        counts = [line.count(sep) for line in lines] if sep in lines[data.start] + lines[-1] else []
-        return counts.count(usual) if (usual := mode(counts[data] or [0])) else 0
+        counts = [line.count(sep) for line in lines]
+        return counts.count(usual) if (usual := mode(counts[data])) else 0
 
     def digits(sep: str) -> int:
-        cells = (cell for line in lines[data] for cell in line[:300].split(sep or None))
+        cells = (cell for line in lines[data][:20] for cell in line[:300].split(sep or None))
         return sum(len(cell) for cell in map(str.strip, cells) if _NUMBER.fullmatch(cell))
 
-    best = max(agreements := [*map(agreement, ",\t;|")])
-    tied = [sep for sep, count in zip(",\t;|", agreements, strict=True) if count == best]
-    sign = max(tied, key=digits) if best and len(tied) > 1 else tied[0]
-    if best and sign == "\t":  # Typed tables mix tabs and spaces, but have no empty cells.
+    sign = max(",\t;|", key=lambda sep: (count := agreement(sep), count and digits(sep)))
+    best = agreement(sign)
+    if sign == "\t":  # Typed tables mix tabs and spaces, but have no empty cells.
         is_typed = best < len(lines) - 1 or ("\t" not in lines[0] and lines[1][-1].isdigit())
         return WHITE_SPACE if is_typed and len({len(row.split()) for row in lines}) == 1 else sign
-    is_comma = best and sign == ","
-    if not agreement(" ") or (is_comma and any(map(_NO_DECIMAL_COMMA.search, lines))):
+    if not agreement(" ") or (best and digits(sign) >= digits(WHITE_SPACE)):
         return sign
-    if is_comma and "," in lines[0]:
+    is_comma, is_no_mark = best and sign == ",", any(map(_NO_DECIMAL_COMMA.search, lines))
+    if is_comma and is_no_mark and digits(sign):
+        return sign
+    if is_comma and not is_no_mark and "," in lines[0]:
         doubt, space = "its commas may be decimal marks", _kind_of_space(lines, reading) or "space"
         raise either(doubt, reading.advice(sep=","), reading.advice(sep=space))
-    is_sign = best == len(lines) or (best and digits(WHITE_SPACE) <= digits(sign))
-    return sign if is_sign else _kind_of_space(lines, reading)
+    return sign if best == len(lines) else _kind_of_space(lines, reading)
 
 
 def _kind_of_space(lines: list[str], reading: Reading) -> str:
     """Each space may end a cell, as `write.table` has it, or runs of them may align the columns."""
     first, *rows = (tuple(cell == "" for cell in line.split(" ")) for line in lines)
-    if len({*map(len, rows)}) != 1 or len(rows[0]) - len(first) not in (0, 1):
+    if {*map(len, rows)} not in ({len(first)}, {len(first) + 1}):
         return WHITE_SPACE
-    if len({*map(sum, rows)}) > 1:
-        return " "
-    gaps = {row[1:] for row in (first, *rows) if len(row) == len(rows[0])}
-    if len(gaps) == 1 and (any(first[1:]) or not any(*gaps)):
+    if {*rows} in ({first}, {(False, *first)}) or not any(map(any, rows)):
         return WHITE_SPACE
-    if not lines[0].strip('" '):
+    if len({*map(sum, rows)}) > 1 or not lines[0].strip('" '):
         return " "
     doubt = "its spaces may align the columns, or may end empty cells"
     raise either(doubt, reading.advice(sep="space"), reading.advice(sep=" "))
