@@ -137,6 +137,19 @@ def test_trees_name_the_metric_as_in_r(r):
         assert build(d).dist_method == theirs.dist_method
 
 
+@pytest.mark.parametrize(
+    ("columns", "given"),
+    [
+        ({"a": [1, None, 2], "b": [None, 1, 2]}, {}),
+        ({"a": [1, None, 2], "b": [3, 1, 2]}, {"weights": [1, 0]}),
+        ({"a": [1, None, 2], "b": [0, 0, 1]}, {"type": {"asymm": "b"}}),
+    ],
+)
+def test_rows_with_nothing_to_compare_are_named(columns, given):
+    with pytest.raises(ValueError, match=r"(rows 1 and 2|row 2) is missing"):
+        hclust(daisy(pd.DataFrame(columns), "gower", **given))
+
+
 def test_a_tree_needs_no_matrix():
     x = survey(5000, 8, gaps=0.02)
     with options(memory=2**25):

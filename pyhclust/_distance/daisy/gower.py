@@ -14,7 +14,7 @@ from pyhclust._distance.metrics.of_cluster import GOWER
 from pyhclust._distance.source import Source
 from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import Table, as_vector
-from pyhclust._runtime.arrays import Floats
+from pyhclust._runtime.arrays import Bools, Floats
 
 _GOWER_WITH_NO_ABSENCES = replace(GOWER, counts_all_finite=True)
 
@@ -33,11 +33,17 @@ def gower(table: Table, types: tuple[str, ...], weights: Any) -> Dissimilarity:
     parameters = np.column_stack([weight, np.where(has_absences, 0.0, -1.0)]).ravel()
     metric = GOWER if has_absences.any() else _GOWER_WITH_NO_ABSENCES
     source = Source.of_points(points, metric, target_r(), parameters if types else [0, 0])
-    # If one column weighs in for every pair, and no weight is odd, each distance lies in 0..1.
-    always_counts = (weight > 0) & ~has_absences & ~np.isnan(points).any(axis=0)
-    is_tame = bool(always_counts.any() and ((weight >= 0) & (weight < TAME)).all())
+    # If some column weighs in for each pair, and no weight is odd, each distance lies in 0..1.
+    is_present = ~np.isnan(points[:, (weight > 0) & ~has_absences])
+    is_tame = _all_rows_overlap(is_present) and bool(((weight >= 0) & (weight < TAME)).all())
     d = Dist(replace(source, is_tame=is_tame), source.n, table.rows)
     return Dissimilarity.of(d, "mixed", types)
+
+
+def _all_rows_overlap(is_present: Bools) -> bool:
+    """They surely do if a column is complete, or if each row has most of the columns."""
+    has_most = 2 * is_present.sum(axis=1) > is_present.shape[1]
+    return bool(has_most.all() or is_present.all(axis=0).any())
 
 
 def _checked_weights(weights: Any, table: Table) -> Floats:
