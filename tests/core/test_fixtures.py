@@ -8,6 +8,8 @@ import pyreadr
 import pytest
 
 from pyhclust import cutree, dist, hclust, scale
+from pyhclust.validation._conformance.c_library import differing_functions
+from pyhclust.validation._conformance.scoring import load_suite
 from tests.cases import LINKAGES
 from tests.exact import assert_same_bits
 
@@ -29,10 +31,18 @@ def answers(file):
     return {name: values.to_numpy() for name, values in groups}
 
 
+@cache
+def has_another_pow():
+    """Minkowski's last bits come from the C library, so only the GNU one gives those recorded."""
+    return "pow" in differing_functions(load_suite().c_library)
+
+
 def assert_as_recorded(table, recorded, r_version):
     x = read(f"inputs/{table}").to_numpy()
     cases = [name.removesuffix("/dist") for name in recorded if name.endswith("/dist")]
     cases = [case for case in cases if case.startswith(f"{table}/")]
+    if has_another_pow():
+        cases = [case for case in cases if "/minkowski/" not in case]
     assert cases
     for case in cases:
         _, form, metric, p = case.split("/")
