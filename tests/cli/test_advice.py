@@ -149,6 +149,11 @@ CASES = {
         "",
         {"--no-distances": "csv(row.names = 1)"},
     ),
+    "distances sorted by row": (
+        ",a,b,c\nb,1,0,3\na,0,1,5\nc,5,3,0\n",
+        "",
+        {"--no-distances": "csv(row.names = 1)"},
+    ),
     "distances to scale": (
         ",a,b,c\na,0,1,5\nb,1,0,3\nc,5,3,0\n",
         "--scale",

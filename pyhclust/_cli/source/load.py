@@ -10,7 +10,7 @@ import pandas as pd
 
 from pyhclust._cli.source import misfits, r_file
 from pyhclust._cli.source.options import CommandReading
-from pyhclust._cli.source.squares import as_distances, holds_distances
+from pyhclust._cli.source.squares import as_distances, holds_distances, refuse_another_order_of_rows
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import labels_of
 from pyhclust._io.reading import R_SUFFIXES, FileTable, naming
@@ -93,6 +93,8 @@ def _to_cluster(table: FileTable, reading: CommandReading) -> pd.DataFrame | Dis
     square = table.frame if len(table.frame) == frame.shape[1] else frame
     if len(frame) == frame.shape[1] and table.empty_rows:
         square = frame.reset_index(drop=True)
+    if reading.distances is not False:
+        refuse_another_order_of_rows(square, reading)
     if reading.distances or (reading.distances is None and holds_distances(square, reading)):
         return as_distances(square)
     misfits.refuse_identifiers(table, frame, reading)

@@ -41,6 +41,16 @@ def holds_distances(frame: pd.DataFrame, reading: CommandReading) -> bool:
     raise ValueError(f"it looks like a distance matrix, but {flaw}. Use {as_such}, or {as_data}")
 
 
+def refuse_another_order_of_rows(frame: pd.DataFrame, reading: CommandReading) -> None:
+    """R would read such distances by position, and so from the wrong cells."""
+    rows, columns = [*map(str, frame.index)], [*map(str, frame.columns)]
+    if rows != columns and len(rows) == len(columns) and sorted(rows) == sorted(columns):
+        raise ValueError(
+            "its rows have the names of its columns, in another order. If it holds distances, "
+            f"sort both alike; or use {reading.advice(distances=False)} to take its rows as data"
+        )
+
+
 def as_distances(frame: pd.DataFrame) -> Dist:
     """R's `as.dist`, of the upper triangle if only that is filled in."""
     if len(frame) != frame.shape[1]:
