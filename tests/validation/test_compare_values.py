@@ -18,6 +18,8 @@ import scipy.sparse
 from pyhclust import as_dist, as_matrix, dist, hclust, heatmap, kmeans, options
 from pyhclust.validation import assert_identical, compare
 from pyhclust.validation._comparing.spelling import made_names, made_unique
+from pyhclust.validation._comparing.walk import compare_values
+from pyhclust.validation._report import Rules
 
 RNG = np.random.default_rng(1)
 X = RNG.normal(size=(6, 3))
@@ -283,3 +285,11 @@ def test_text_labels_of_two_types(dtype):
     assert compare(x, y).identical
     assert (compare(x, y[::-1]).cause, compare(x, y[::-1]).count) == ("row order", 2)
     assert compare(x[1:], y).cause == "rows dropped"
+
+
+def test_a_port_may_name_the_columns_that_r_only_numbers():
+    theirs, as_port = pd.DataFrame([[1, 2]], columns=["v.1", "v.2"]), Rules(is_port=True)
+    named, swapped = (theirs.set_axis(each, axis=1) for each in (["min", "max"], ["v_2", "v_1"]))
+    assert compare_values(theirs, named, as_port).identical
+    assert not compare_values(theirs, swapped, as_port)
+    assert not compare(theirs, named)

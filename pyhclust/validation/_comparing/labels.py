@@ -134,9 +134,16 @@ def as_r_has_them(
 
 
 def _as_spread(texts: Texts, ported: "pd.Index[Any]") -> Texts:
-    """R's columns `mpg.min` and `mpg.max` are pandas' `("mpg", "min")`, or just `min`."""
+    """R's columns `mpg.min` and `mpg.max` are pandas' `("mpg", "min")`, or just `min`.
+
+    `mpg.1` and `mpg.2` had no names in their matrix, so any will do but other numbers.
+    """
+    known = set(texts)
 
     def is_same(text: str, label: Any) -> bool:
+        stem, _, number = text.rpartition(".")
+        if number.isdecimal() and {f"{stem}.1", f"{stem}.2"} <= known:
+            return not str(label)[-1:].isdecimal()
         parts = label if isinstance(label, tuple) else (label,)
         ending = "".join(f".{part}" for part in parts if part != "")
         return bool(ending) and f".{text}".endswith(ending)
