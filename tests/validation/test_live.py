@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import pyhclust
+from pyhclust._distance.named import metric_named
 from pyhclust.validation import _live, assert_matches_r
 from tests.cases import LINKAGES, METRICS, table
 
@@ -62,12 +63,24 @@ def nudged_dist(*arguments, **options):
     return pyhclust.as_dist(square)
 
 
+def measuring_by(measure):
+    return lambda name: metric_named(name)._replace(measure=measure)
+
+
 @pytest.mark.parametrize(
     ("name", "fault", "message"),
     [
         ("standardise", lambda x: (x - x.mean()) / x.std(ddof=0), r"scale\.\n.*'p', column 'u'"),
-        ("dist", nudged_dist, r"dist\.\n1 of 6 .* 1 unit in the last place.* rows 'q' and 's'"),
-        ("dist", lambda x, *_, **__: pyhclust.dist(x.to_numpy()), r"dist\.\nThe labels differ"),
+        (
+            "metric_named",
+            measuring_by(nudged_dist),
+            r"dist\.\n1 of 6 .* 1 unit in the last place.* rows 'q' and 's'",
+        ),
+        (
+            "metric_named",
+            measuring_by(lambda x: pyhclust.dist(x.to_numpy())),
+            r"dist\.\nThe labels differ",
+        ),
         ("hclust", lambda d, *_: pyhclust.hclust(d, "single"), r'(?s)hclust\.\n.*"single"'),
         ("cutree", lambda *given: 3 - pyhclust.cutree(*given), r"cutree\.\n.*'p', column 'k = 2'"),
     ],
