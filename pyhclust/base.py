@@ -15,9 +15,9 @@ from pyhclust._arithmetic.elementwise import as_r_computes
 from pyhclust._arithmetic.moments import column_moments
 from pyhclust._arithmetic.target import target_r
 from pyhclust._distance.dist import Dist
+from pyhclust._inputs.column_marks import holds_integers
 from pyhclust._inputs.labels import Labels
 from pyhclust._inputs.tables import as_strict_table, as_table
-from pyhclust._io.integers import holds_integers
 from pyhclust._runtime.arrays import Floats
 
 _WORTH_A_RUNNING_SUM = 1000

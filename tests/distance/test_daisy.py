@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyhclust import agnes, daisy, diana, dist, hclust, options
+from pyhclust import agnes, daisy, diana, dist, hclust, options, read_csv
 from pyhclust.validation import assert_identical
 from tests.cases import TAME_VALUES, WILD_VALUES, tables
 from tests.exact import assert_same_bits, assert_same_tree
@@ -208,3 +208,16 @@ X = pd.DataFrame({"a": [1.0, 2, 4], "b": ["x", "y", "x"]}, list("pqr"))
 def test_bad_input_is_named(x, given, message):
     with pytest.raises(ValueError, match=message):
         daisy(x, **given)
+
+
+@pytest.mark.filterwarnings("ignore:.*logical")
+@pytest.mark.parametrize("gap", ["FALSE", "NA"])
+def test_logicals_from_a_file(r, tmp_path, gap):
+    path = tmp_path / "pets.csv"
+    path.write_text(f"size,barks\n1.5,TRUE\n2,FALSE\n4,FALSE\n7,{gap}\n9,TRUE\n")
+    code = "c(cluster::daisy(read.csv(path)[-1, ]))"
+    assert_same_bits(daisy(read_csv(path)[1:]), r(code, path=path))
+    code = "c(cluster::daisy(transform(read.csv(path), barks = barks * 3)))"
+    assert_same_bits(
+        daisy(read_csv(path).assign(barks=lambda x: x["barks"] * 3)), r(code, path=path)
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from pyhclust._inputs.column_marks import LOGICALS, mark
 from pyhclust._io.reading import Dialect, FileTable, Reading
 from pyhclust._io.table.cells import Cells
 from pyhclust._io.table.gather import Gathered
@@ -49,7 +50,9 @@ def read_rows(rows: Iterator[Row], reading: Reading, clues: Clues) -> FileTable:
     title_end = header_line if start > 1 else 0
     table = FileTable(frame, roles.names, roles.labels, columns, empty_rows, title_end, dialect)
     logical = roles.is_logical[columns].nonzero()[0].tolist()
-    return table._replace(logical=[at for at in logical if columns[at] not in roles.text])
+    logical = [at for at in logical if columns[at] not in roles.text]
+    mark(table.frame, LOGICALS, table.frame.columns[logical] if logical else ())
+    return table._replace(logical=logical)
 
 
 def _blocks(

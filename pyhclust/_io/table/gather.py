@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._arithmetic.decimal import DECIMAL, EMPTY, WORD
-from pyhclust._io.integers import mark_integers
+from pyhclust._inputs.column_marks import INTEGERS, mark
 from pyhclust._io.table import limits
 from pyhclust._io.table.cells import LOGICAL, Cells
 from pyhclust._io.table.choice import Roles
@@ -69,7 +69,7 @@ class Gathered:
         if roles.labels is not None:
             name = roles.names[roles.labels]
             frame.index = pd.Index(self._texts[roles.labels], name=None if name == "X" else name)
-        mark_integers(frame, (roles.names[at] for at in self._numeric[is_whole & self._has_gaps]))
+        mark(frame, INTEGERS, (roles.names[at] for at in self._numeric[is_whole & self._has_gaps]))
         return frame, columns
 
     def _used_columns(self) -> list[int]:
