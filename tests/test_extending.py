@@ -29,7 +29,7 @@ WEIGHTED_RATIO = Metric("weighted_ratio", add_weighted, ratio, start=(0.0, 0.0))
 
 
 @inline
-def halfway(x, y, c, merge, fusion):
+def halfway(x, y, c, merge, choices):
     return (x + y) / 2
 
 

@@ -31,8 +31,8 @@ class Coefficients(NamedTuple):
     gamma: float = 0.0
 
 
-class Given(NamedTuple):
-    """What a formula may consult."""
+class Choices(NamedTuple):
+    """What the R to match and the user have chosen."""
 
     fusion: Fusion
     coefficients: Coefficients
@@ -46,7 +46,7 @@ class Linkage:
     """
 
     name: str
-    formula: Callable[[Lanes, Lanes, Lanes, Merge, Given], Lanes]
+    formula: Callable[[Lanes, Lanes, Lanes, Merge, Choices], Lanes]
     tie_rule: TieRule = FIRST
     squares: bool = False  # It takes squared distances, and reports the roots of its heights.
     # For a formula with coefficients: what one number stands for, and those chosen, if any yet.
@@ -85,42 +85,42 @@ class Linkage:
 
 
 @inline
-def _ward(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _ward(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     d, a, b = merge
-    both = multiply_add(a + c, x, (b + c) * y, given.fusion)
-    return multiply_add(c, -d, both, given.fusion) / (a + b + c)
+    both = multiply_add(a + c, x, (b + c) * y, choices.fusion)
+    return multiply_add(c, -d, both, choices.fusion) / (a + b + c)
 
 
 @inline
-def _single(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _single(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     return min(y, x)  # Of 0 and -0, R keeps y.
 
 
 @inline
-def _complete(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _complete(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     return max(y, x)
 
 
 @inline
-def _average(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _average(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     _, a, b = merge
-    return multiply_add(a, x, b * y, given.fusion) / (a + b)
+    return multiply_add(a, x, b * y, choices.fusion) / (a + b)
 
 
 @inline
-def _mcquitty(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _mcquitty(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     return (x + y) / 2
 
 
 @inline
-def _median(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _median(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     return ((x + y) - merge.d / 2) / 2
 
 
 @inline
-def _centroid(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _centroid(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     d, a, b = merge
-    return (multiply_add(a, x, b * y, given.fusion) - a * b * d / (a + b)) / (a + b)
+    return (multiply_add(a, x, b * y, choices.fusion) - a * b * d / (a + b)) / (a + b)
 
 
 _WARD = Linkage("ward.D", _ward, is_reducible=True)
@@ -140,36 +140,36 @@ LINKAGES = {
 
 
 @inline
-def _complete_keeping_x(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _complete_keeping_x(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     return max(x, y)
 
 
 @inline
-def _average_of_shares(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _average_of_shares(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     _, a, b = merge
-    return multiply_add(a / (a + b), x, b / (a + b) * y, given.fusion)
+    return multiply_add(a / (a + b), x, b / (a + b) * y, choices.fusion)
 
 
 @inline
-def _rooted_ward(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
+def _rooted_ward(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
     d, a, b = merge
     total = a + b + c
-    both = multiply_add((a + c) / total * x, x, (b + c) / total * y * y, given.fusion)
-    return math.sqrt(multiply_add(c / total * d, -d, both, given.fusion))
+    both = multiply_add((a + c) / total * x, x, (b + c) / total * y * y, choices.fusion)
+    return math.sqrt(multiply_add(c / total * d, -d, both, choices.fusion))
 
 
 @inline
-def _flexible(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
-    fusion, (first, second, beta, gamma) = given
+def _flexible(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
+    fusion, (first, second, beta, gamma) = choices
     linear = multiply_add(beta, merge.d, multiply_add(first, x, second * y, fusion), fusion)
     return multiply_add(gamma, abs(x - y), linear, fusion) if gamma else linear
 
 
 @inline
-def _group_flexible(x: Lanes, y: Lanes, c: Lanes, merge: Merge, given: Given) -> Lanes:
-    (_, a, b), (first, second, beta, gamma) = merge, given.coefficients
+def _group_flexible(x: Lanes, y: Lanes, c: Lanes, merge: Merge, choices: Choices) -> Lanes:
+    (_, a, b), (first, second, beta, gamma) = merge, choices.coefficients
     shared_out = Coefficients(first * a / (a + b), second * b / (a + b), beta, gamma)
-    return _flexible(x, y, c, merge, Given(given.fusion, shared_out))
+    return _flexible(x, y, c, merge, Choices(choices.fusion, shared_out))
 
 
 def _from_alpha(alpha: float) -> Coefficients:

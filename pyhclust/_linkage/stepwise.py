@@ -26,7 +26,7 @@ from pyhclust._runtime.lanes import (
 from pyhclust._runtime.routine import pointer
 
 
-class _Method(NamedTuple):
+class _Stepping(NamedTuple):
     update: Update
     rule: TieRule
 
@@ -38,7 +38,7 @@ def merge_stepwise(
     matrix, state = aligned(padded(n), row_stride(n)), aligned(4, padded(n), fill=1)
     state[0, :n] = members
     slots, heights = np.empty((n - 1, 2), np.int64), np.full(n - 1, math.inf)
-    method = _Method(for_lines(linkage, fusion), linkage.tie_rule)
+    method = _Stepping(for_lines(linkage, fusion), linkage.tie_rule)
     _merge(source.blocks(), packed(source.points), method, matrix, state, slots, heights)
     return slots, heights
 
@@ -47,7 +47,7 @@ def merge_stepwise(
 def _merge(
     reader: Reader,
     columns: Floats,
-    method: _Method,
+    method: _Stepping,
     matrix: Floats,
     state: Floats,
     slots: Ints,

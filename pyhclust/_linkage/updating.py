@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pyhclust._arithmetic.target import Fusion
-from pyhclust._linkage.methods import Coefficients, Given, Linkage, Merge
+from pyhclust._linkage.methods import Choices, Coefficients, Linkage, Merge
 from pyhclust._runtime.jit import inline
 from pyhclust._runtime.lanes import WIDTH, Lanes, load, load_strided, store, store_strided
 from pyhclust._runtime.routine import (
@@ -58,7 +58,7 @@ def for_lines(linkage: Linkage, fusion: Fusion) -> Update:
 def _for_numbers(formula: Callable[..., Lanes], fusion: Fusion) -> int:
     @variant(f"{formula.__name__}_{len(fusion)}")
     def numbers(x: float, y: float, c: float, merge: Merge, coefficients: Coefficients) -> Lanes:
-        return formula(x, y, c, merge, Given(fusion, coefficients))
+        return formula(x, y, c, merge, Choices(fusion, coefficients))
 
     return address_of(numbers, DOUBLE, DOUBLE, DOUBLE, _MERGE, _COEFFICIENTS)
 
@@ -67,14 +67,16 @@ def _for_numbers(formula: Callable[..., Lanes], fusion: Fusion) -> int:
 def _for_lines(formula: Callable[..., Lanes], fusion: Fusion) -> int:
     @variant(f"{formula.__name__}_{len(fusion)}")
     def lines(cells: Lines, merge: Merge, coefficients: Coefficients) -> float:
-        (x, y, out, sizes, length, step), given = cells, Given(fusion, coefficients)
+        (x, y, out, sizes, length, step), choices = cells, Choices(fusion, coefficients)
         if step == 1:
             for at in range(0, length, WIDTH):
-                store(out, at, formula(load(x, at), load(y, at), load(sizes, at), merge, given))
+                store(out, at, formula(load(x, at), load(y, at), load(sizes, at), merge, choices))
         else:
             for at in range(0, length, WIDTH):
                 xs, ys = load_strided(x, at * step, step), load_strided(y, at * step, step)
-                store_strided(out, at * step, step, formula(xs, ys, load(sizes, at), merge, given))
+                store_strided(
+                    out, at * step, step, formula(xs, ys, load(sizes, at), merge, choices)
+                )
         return 0.0
 
     return address_of(lines, _LINES, _MERGE, _COEFFICIENTS)

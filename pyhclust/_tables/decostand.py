@@ -268,7 +268,7 @@ def _clr(table: Table, settings: Settings, cautions: list[str]) -> Floats:
     return values
 
 
-class _Method(NamedTuple):
+class _Standardisation(NamedTuple):
     treat: Callable[[Table, Settings, list[str]], Floats]
     margin: int
     gap_spoils: Literal["cell", "line", "table"] = "line"
@@ -276,17 +276,17 @@ class _Method(NamedTuple):
 
 
 _METHODS = {
-    "total": _Method(_total, _ROWS, wants_abundances=True),
-    "max": _Method(_max, _COLUMNS),
-    "frequency": _Method(_frequency, _COLUMNS, wants_abundances=True),
-    "normalize": _Method(_normalize, _ROWS),
-    "range": _Method(_range, _COLUMNS),
-    "rank": _Method(_rank, _ROWS, "cell", wants_abundances=True),
-    "standardize": _Method(_standardize, _COLUMNS, "cell"),
-    "pa": _Method(_presence, _ROWS, "cell", wants_abundances=True),
-    "chi.square": _Method(_chi_square, _ROWS, "table", wants_abundances=True),
-    "hellinger": _Method(_hellinger, _ROWS, wants_abundances=True),
-    "log": _Method(_log, _ROWS, "cell"),
-    "clr": _Method(_clr, _ROWS, "cell"),
+    "total": _Standardisation(_total, _ROWS, wants_abundances=True),
+    "max": _Standardisation(_max, _COLUMNS),
+    "frequency": _Standardisation(_frequency, _COLUMNS, wants_abundances=True),
+    "normalize": _Standardisation(_normalize, _ROWS),
+    "range": _Standardisation(_range, _COLUMNS),
+    "rank": _Standardisation(_rank, _ROWS, "cell", wants_abundances=True),
+    "standardize": _Standardisation(_standardize, _COLUMNS, "cell"),
+    "pa": _Standardisation(_presence, _ROWS, "cell", wants_abundances=True),
+    "chi.square": _Standardisation(_chi_square, _ROWS, "table", wants_abundances=True),
+    "hellinger": _Standardisation(_hellinger, _ROWS, wants_abundances=True),
+    "log": _Standardisation(_log, _ROWS, "cell"),
+    "clr": _Standardisation(_clr, _ROWS, "cell"),
 }
 _LACKING = ("rrank", "rclr", "alr")

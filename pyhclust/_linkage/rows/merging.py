@@ -43,7 +43,7 @@ class _Stretches(NamedTuple):
         return cls(length, np.empty((n, count)), np.zeros(n, np.int64), np.zeros(count))
 
 
-class _Clusters(NamedTuple):
+class _Live(NamedTuple):
     node: Ints  # By place.
     size: Floats  # By column.
     place_of_slot: Ints
@@ -71,7 +71,7 @@ def merge_by_rows(
     in_blocks(scan_points, n, n * source.cost / 2, "hclust: nearest neighbours")
     size = aligned(stride, fill=1)
     size[:n] = forest.size[nodes]
-    clusters = _Clusters(nodes.copy(), size, forest.places(nodes))
+    clusters = _Live(nodes.copy(), size, forest.places(nodes))
     choice = _Choice(Tournament.for_places(n, rule), _Stretches.for_places(n), gap, nearest)
     return watched(
         lambda: _merge(forest, history, rows, clusters, choice, aligned(2, stride)),
@@ -98,7 +98,7 @@ def _scan_points(
 
 @tight_kernel
 def _merge(
-    forest: Forest, history: History, rows: Rows, known: _Clusters, choice: _Choice, scratch: Floats
+    forest: Forest, history: History, rows: Rows, known: _Live, choice: _Choice, scratch: Floats
 ) -> bool:
     (node, size, place_of_slot), (tournament, stretches, gap, nearest) = known, choice
     columns, width, left, rule = rows.columns, len(gap), len(gap), tournament.rule

@@ -23,7 +23,7 @@ from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import DONE, STOP, watched
 
 
-class _Runs(NamedTuple):
+class _Turns(NamedTuple):
     """The clusters. Each is known by the position of its first point in Prim's order."""
 
     stop: Ints
@@ -50,7 +50,7 @@ def merge_from_highest(forest: Forest, source: Source, tree: SpanningTree, steps
     in_order = replace(source, points=source.points.take(tree.point, axis=0))
     line = _Line(in_order.blocks(), packed(in_order.points), *aligned(4, padded(n), fill=-1))
     waiting, rank = aligned(padded(n), fill=math.inf), aligned(padded(n), fill=0)
-    runs = _Runs(np.arange(1, n + 2), np.arange(-1, n), tree.point.copy(), waiting, rank)
+    runs = _Turns(np.arange(1, n + 2), np.arange(-1, n), tree.point.copy(), waiting, rank)
     slots, heights = np.empty((n - 1, 2), np.int64), tree.length[steps]
     work = partial(_pair_up, tree, steps, runs, line, slots, pulse)
     watched(work, pulse, n - 1, n * n * source.cost, "agnes")
@@ -67,7 +67,7 @@ def _log(forest: Forest, slots: Ints, heights: Floats, node: Ints) -> None:
 
 @tight_kernel
 def _pair_up(
-    tree: SpanningTree, steps: Ints, runs: _Runs, line: _Line, slots: Ints, pulse: Ints
+    tree: SpanningTree, steps: Ints, runs: _Turns, line: _Line, slots: Ints, pulse: Ints
 ) -> None:
     first = 0
     while first < len(steps) and not pulse[STOP]:
@@ -84,7 +84,7 @@ def _pair_up(
 
 @inline
 def _pair_up_tied(
-    runs: _Runs, line: _Line, left: int, right: int, d: float, slots: Ints, pulse: Ints
+    runs: _Turns, line: _Line, left: int, right: int, d: float, slots: Ints, pulse: Ints
 ) -> None:
     count, largest, run = 0, left, left
     while run < right:

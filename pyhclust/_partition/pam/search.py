@@ -35,7 +35,7 @@ _LEAST_GAIN = 2.0**-48  # As a share of the cost.
 _SURELY_SUMMABLE = 1e290
 
 
-class _Round(NamedTuple):
+class _Contest(NamedTuple):
     """A move is worth summing if its estimate is at most `limit`."""
 
     medoids: Ints
@@ -122,7 +122,7 @@ class Search:
         reach = self._reach if len(medoids) else max(self._reach, self._far)
         slack = 2 * error(self._terms, self._n, reach)
         count, limit = shortlist(tallies, medoids, is_swap, slack, self._least, listed)
-        this_round, moves = _Round(medoids, is_swap, limit), []
+        this_round, moves = _Contest(medoids, is_swap, limit), []
 
         def judge(start: int, stop: int) -> None:
             candidates = listed[start * WIDTH : min(stop * WIDTH, count)]
@@ -169,7 +169,7 @@ def _assign(
 
 @kernel
 def _best_among(
-    tallies: Tallies, nearest: Nearest, this_round: _Round, candidates: Ints
+    tallies: Tallies, nearest: Nearest, this_round: _Contest, candidates: Ints
 ) -> tuple[float, int, int, int]:
     """The least change, then what breaks a tie, then the place of the medoid that goes.
 
