@@ -30,6 +30,8 @@ def windows_python() -> Program:
         packages = prefix / "Lib" / "site-packages"
         _install(prefix, "win-64", "x86_64-pc-windows-msvc", packages)
         (packages / "checkout.pth").write_text(f"Z:{CHECKOUT}\n", encoding="utf-8")
+        # Wine 8 aborts in this function, and `shutil` does without it if it is missing.
+        (packages / "wine.pth").write_text("import _winapi; del _winapi.CopyFile2\n")
         _add_random_source(prefix)
 
     prefix = made("windows", [str(CHECKOUT), pins.EMULATED_PYTHON, project_settings()], build)

@@ -56,5 +56,5 @@ def test_a_pipe_is_written_not_replaced(tmp_path):
 def test_errors_name_the_users_path(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"absent[/\\]+tree\.rds"):
         write(tmp_path / "absent" / "tree.rds")
-    with pytest.raises(IsADirectoryError):
+    with pytest.raises(PermissionError if os.name == "nt" else IsADirectoryError):
         write(tmp_path)
