@@ -101,8 +101,8 @@ def test_the_cluster_packages_results(r, from_r):
 
 
 def test_other_classed_lists_are_dicts(r, from_r):
-    pca = from_r("prcomp(USArrests)")
-    assert_same_bits(pca["rotation"].loc["Rape"], r("prcomp(USArrests)$rotation['Rape', ]"))
+    pca = from_r("princomp(USArrests)")
+    assert_same_bits(pca["scores"].loc["Ohio"], r("princomp(USArrests)$scores['Ohio', ]"))
     assert from_r("princomp(USArrests)")["loadings"].shape == (4, 4)
     assert from_r("lm(dist ~ speed, cars)")["coefficients"].index[1] == "speed"
     assert isinstance(from_r("{pdf(NULL); heatmap(volcano, keep.dendro = TRUE)}")["Rowv"], Hclust)
