@@ -37,6 +37,15 @@ def scan(
     Whole lanes are read, so `rank` must also rule out the cells around `start` and `stop`. With
     no finite cell to choose from, the result is infinity and 0.
     """
+    if rule == FIRST:  # A constant direction makes each loop faster.
+        return _scan_one_way(row, rank, below, start, stop, FIRST)
+    return _scan_one_way(row, rank, below, start, stop, LAST)
+
+
+@inline
+def _scan_one_way(
+    row: Pointer, rank: Floats, below: float, start: int, stop: int, rule: TieRule
+) -> tuple[float, int]:
     least = like(lane_numbers(), math.inf)
     place = like(least, 0.0)
     at = (start if rule == FIRST else stop - 1) // WIDTH * WIDTH
