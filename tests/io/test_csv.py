@@ -305,3 +305,12 @@ def test_memory_follows_the_result_and_the_budget(tmp_path):
     assert peak < 2 * frame.size * 8 < path.stat().st_size
     with options(memory=1000), pytest.raises(MemoryError, match="needs"):
         read_csv(path)
+
+
+@pytest.mark.parametrize("first", ["utf-8", "cp1252"])
+def test_lines_in_two_encodings_are_refused(tmp_path, first):
+    second = "cp1252" if first == "utf-8" else "utf-8"
+    path = tmp_path / "joined.csv"
+    path.write_bytes(",a\nZürich,1\n".encode(first) + "Genève,2\nKöln,3\n".encode(second))
+    with pytest.raises(ValueError, match="mixes two"):
+        read_csv(path)

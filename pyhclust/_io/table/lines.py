@@ -35,7 +35,7 @@ def _blocks(file: io.BufferedReader, reading: Reading) -> Iterator[list[str]]:
     except UnicodeError as error:
         raise ValueError(
             f"it is not text in {encoding}. If it is text at all, name its encoding, such as "
-            f"cp1252, with {reading.advice(encoding=...)}"
+            f"cp1252, with {reading.advice(encoding=...)}. If it mixes two, save it in one"
         ) from error
     except DAMAGE as error:
         if getattr(error, "errno", None):  # The disk is at fault, not the content.
@@ -50,7 +50,14 @@ def _encoding_of(start: bytes) -> str:
     import chardet
 
     found = chardet.detect(start, max_bytes=_SAMPLED_BYTES, include_encodings=_ENCODINGS)
-    return (found["encoding"] or "utf-8").lower()
+    encoding = (found["encoding"] or "utf-8").lower()
+    # Lines of UTF-8 among the others would be garbled. As UTF-8, such a file is refused.
+    is_mixed = "1252" in encoding and any(map(_has_utf8_letters, start.splitlines()))
+    return "utf-8" if is_mixed else encoding
+
+
+def _has_utf8_letters(line: bytes) -> bool:
+    return not line.isascii() and line.decode(errors="ignore").encode() == line
 
 
 def _within_limits(text: io.TextIOWrapper, most_characters: int) -> Iterator[list[str]]:
