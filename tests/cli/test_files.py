@@ -344,8 +344,7 @@ def test_verify_on_the_new_forms(r, name):
     [("x86_64", [], 0), ("macos-arm64", [], 1), ("macos-arm64", ["--r-platform", "x86_64"], 0)],
 )
 def test_verify_reads_for_the_r_that_runs(r, cluster, monkeypatch, capsys, of_r, options, status):
-    if r.arithmetic != "x86_64":
-        pytest.skip("the number tells x86_64 from the other platforms")
+    assert r.arithmetic == "x86_64", "the number below tells x86_64 from the other platforms"
     monkeypatch.setattr(shared_session(), "arithmetic", of_r)
     Path("x.csv").write_text("x\n0\n6.310724\n")
     assert main(["verify", "x.csv", *options]) == status
