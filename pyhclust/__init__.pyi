@@ -1,4 +1,5 @@
 from . import base as base
+from . import colors as colors
 from ._distance.convert import as_dist as as_dist
 from ._distance.convert import as_matrix as as_matrix
 from ._distance.daisy.daisy import daisy as daisy

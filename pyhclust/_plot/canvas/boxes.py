@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from pyhclust._plot.canvas.fitting import Fitter
-from pyhclust._plot.canvas.style import as_colours
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tree.tree import Hclust
+from pyhclust.colors._meaning import as_colours
 
 
 def draw_boxes(ax: Axes | None, tree: Hclust, sides: Floats, top: float, border: Any) -> None:

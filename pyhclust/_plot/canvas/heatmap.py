@@ -15,13 +15,13 @@ from pyhclust._plot.canvas.style import (
     LINE_HEIGHT,
     PLAIN,
     POINTS_PER_INCH,
-    as_colours,
     font_size,
     longest,
 )
 from pyhclust._plot.canvas.tree import draw_links
 from pyhclust._plot.layout import Side, lay_out
 from pyhclust._runtime.arrays import Floats
+from pyhclust.colors._meaning import as_colours
 
 # R's default, hcl.colors(12, "YlOrRd", rev = TRUE).
 _R_COLOURS = (

@@ -1,17 +1,15 @@
 """Colours and text."""
 
 from collections.abc import Sequence
-from numbers import Real
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import hsv_to_rgb, is_color_like, to_rgba_array
+from matplotlib.colors import hsv_to_rgb, to_rgba_array
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from pyhclust._plot.arguments import is_na
 from pyhclust._runtime.arrays import Floats
 
 # Users' text is never read as a formula.
@@ -20,7 +18,6 @@ POINTS_PER_INCH = 72
 GAP = 3  # Points between a text and what it names.
 LINE_HEIGHT = 1.25  # The room that a line of text takes, in font sizes.
 
-_R_PALETTE = "#000000 #DF536B #61D04F #2297E6 #28E2E5 #CD0BBC #F5C710 #9E9E9E"
 # Dark enough to be read as text on white.
 _DISTINCT = (
     "#1F77B4 #E66A00 #2CA02C #D62728 #9467BD #8C564B #E0529C #0FA3B1 #9A9A00 "
@@ -34,15 +31,6 @@ def distinct_colours(count: int) -> Floats:
     hues = np.arange(count) * (np.sqrt(5) - 1) / 2 % 1  # Golden steps never repeat a hue.
     further = hsv_to_rgb(np.column_stack(np.broadcast_arrays(hues, 0.8, 0.7)))
     return np.vstack([named, np.insert(further, 3, 1, axis=1)])[:count]
-
-
-def as_colours(given: Any, name: str) -> Floats:
-    """One or more of Matplotlib's colours, or of the numbers of R's palette, as RGBA rows."""
-    is_rgb = isinstance(given, tuple) and is_color_like(given)
-    listed = [given] if np.isscalar(given) or given is None or is_rgb else list(given)
-    if not listed:
-        raise ValueError(f"{name} holds no colours")
-    return to_rgba_array([_as_colour(colour, name) for colour in listed])
 
 
 def font_size(cex: float | None = None) -> float:
@@ -59,14 +47,3 @@ def longest(texts: Sequence[str], size: float) -> float:
     lines = [line for text in sorted(texts, key=len)[-20:] for line in text.splitlines()]
     widths = (text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
     return max(widths, default=0)
-
-
-def _as_colour(colour: Any, name: str) -> Any:
-    if colour is None or is_na(colour) or (isinstance(colour, Real) and not float(colour) >= 1):
-        return "none"  # As R draws NA and 0.
-    if isinstance(colour, Real):
-        palette = _R_PALETTE.split()
-        return palette[(int(float(colour)) - 1) % len(palette)]
-    if not is_color_like(colour):
-        raise ValueError(f"{name} holds {colour!r}, which is not a colour that Matplotlib knows")
-    return colour

@@ -1,0 +1,177 @@
+"""The palettes of R, RColorBrewer and gplots."""
+
+import colorsys
+import math
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pyhclust._inputs.arguments import as_number, match_offered
+from pyhclust._runtime.arrays import Floats
+from pyhclust.colors._meaning import as_colours
+
+
+def colorRampPalette(
+    colors: Any,
+    bias: float = 1,
+    space: str = "rgb",
+    interpolate: str = "linear",
+    alpha: bool = False,
+) -> Callable[[int], list[str]]:
+    """A function that gives `n` colours, evenly spaced on the way through `colors`.
+
+    A `bias` above 1 gives the last colours more room. `alpha` keeps their opacity.
+
+    >>> colorRampPalette(["red", "blue"])(3)
+    ['#FF0000', '#7F007F', '#0000FF']
+    """
+    match_offered(space, ["rgb"], ["Lab"], "space")
+    match_offered(interpolate, ["linear"], ["spline"], "interpolate")
+    if not 0 < as_number(bias, "bias") < math.inf:
+        raise ValueError(f"bias must be positive, not {bias!r}")
+    channels = as_colours(colors, "colors")[:, : 4 if alpha else 3]
+    if len(channels) == 1:
+        channels = channels.repeat(2, axis=0)
+    knots = np.array([knot**bias for knot in np.linspace(0, 1, len(channels)).tolist()])
+
+    def ramp(n: int) -> list[str]:
+        places = np.linspace(0, 1, _count(n))
+        below = np.searchsorted(knots[:-1], places, side="right") - 1
+        share = (places - knots[below]) / (knots[below + 1] - knots[below])
+        low, high = channels[below], channels[below + 1]
+        mixed = np.where(share[:, None] == 1, high, low + (high - low) * share[:, None])
+        return _hex(mixed.clip(0, 1) * 255)
+
+    return ramp
+
+
+def brewer_pal(n: int, name: str) -> list[str]:
+    """Cynthia Brewer's table of `n` colours. Each has from 3 to between 8 and 12.
+
+    >>> brewer_pal(3, "Set1")
+    ['#E41A1C', '#377EB8', '#4DAF4A']
+    """
+    from cmap.data import colorbrewer
+
+    sizes = [size for size in range(3, 13) if hasattr(colorbrewer, f"{name}_{size}")]
+    if not sizes:
+        known = sorted(each[:-2] for each in dir(colorbrewer) if each.endswith("_3"))
+        raise ValueError(f"name must be one of {', '.join(known)}, not {name!r}")
+    size = min(max(_count(n), sizes[0]), sizes[-1])
+    if size != n:
+        warnings.warn(
+            f"{name} has tables of {sizes[0]} to {sizes[-1]} colours, so this one has {size}. "
+            f"For {n}, use colorRampPalette(brewer_pal({size}, {name!r}))({n})",
+            stacklevel=2,
+        )
+    return _hex(np.array(getattr(colorbrewer, f"{name}_{size}")))
+
+
+def rainbow(
+    n: int,
+    s: float = 1,
+    v: float = 1,
+    start: float = 0,
+    end: float | None = None,
+    alpha: float | None = None,
+    rev: bool = False,
+) -> list[str]:
+    """`n` hues from `start` to `end`, by default once round the circle from red.
+
+    >>> rainbow(3)
+    ['#FF0000', '#00FF00', '#0000FF']
+    """
+    n = _count(n)
+    end = max(1, n - 1) / max(1, n) if end is None else end
+    _require_fractions(s=s, v=v, start=start, end=end)
+    if start == end:
+        raise ValueError(f"start and end must be different hues, but both are {start!r}")
+    hues = np.linspace(start, end + (end < start), n) % 1
+    return _finished(_from_hsv(hues, s, v), alpha, rev)
+
+
+def heat_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[str]:
+    """From red through yellow to nearly white.
+
+    >>> heat_colors(4)
+    ['#FF0000', '#FF8000', '#FFFF00', '#FFFF80']
+    """
+    pale = _count(n) // 4
+    edge = 1 / (2 * max(pale, 1))
+    hot = _from_hsv(np.linspace(0, 1 / 6, _count(n) - pale), 1, 1)
+    yellow = _from_hsv(1 / 6, np.linspace(1 - edge, edge, pale), 1)
+    return _finished(np.vstack([hot, yellow]), alpha, rev)
+
+
+def colorpanel(n: int, low: Any, mid: Any = None, high: Any = None) -> list[str]:
+    """gplots' `n` colours from `low` to `high`, through `mid` if all three are given.
+
+    >>> colorpanel(3, "blue", "yellow")
+    ['#0000FF', '#808080', '#FFFF00']
+    """
+    given = [colour for colour in (low, mid, high) if colour is not None]
+    if len(given) < 2:
+        raise ValueError("colorpanel needs a colour for each end: low and high")
+    n, knots = _count(n), np.rint(as_colours(given, "colorpanel")[:, :3] * 255)
+    if len(knots) == 2:
+        return _finished(_between(knots[0], knots[1], n) / 255)
+    half = math.ceil(n / 2)
+    lower, upper = _between(knots[0], knots[1], half), _between(knots[1], knots[2], half)
+    return _finished(np.vstack([lower, upper[n % 2 :]]) / 255)
+
+
+def greenred(n: int) -> list[str]:
+    """From green through black to red."""
+    return colorpanel(n, "green", "black", "red")
+
+
+def redgreen(n: int) -> list[str]:
+    """From red through black to green."""
+    return colorpanel(n, "red", "black", "green")
+
+
+def bluered(n: int) -> list[str]:
+    """From blue through white to red."""
+    return colorpanel(n, "blue", "white", "red")
+
+
+def redblue(n: int) -> list[str]:
+    """From red through white to blue."""
+    return colorpanel(n, "red", "white", "blue")
+
+
+def _count(n: Any) -> int:
+    if not 0 <= as_number(n, "n") < math.inf:
+        raise ValueError(f"n must be a number of colours, not {n!r}")
+    return math.ceil(float(n))
+
+
+def _require_fractions(**values: Any) -> None:
+    for name, value in values.items():
+        if not 0 <= as_number(value, name) <= 1:
+            raise ValueError(f"{name} must be from 0 to 1, not {value!r}")
+
+
+def _between(first: Floats, last: Floats, n: int) -> Floats:
+    # Channel by channel: NumPy rounds in another way if any of several steps is 0.
+    return np.column_stack([np.linspace(a, b, n) for a, b in zip(first, last, strict=True)])
+
+
+def _from_hsv(hue: Any, saturation: Any, value: Any) -> Floats:
+    colours = np.broadcast(hue, saturation, value)
+    return np.array([colorsys.hsv_to_rgb(*colour) for colour in colours]).reshape(-1, 3)
+
+
+def _finished(channels: Floats, alpha: float | None = None, rev: bool = False) -> list[str]:
+    """Codes for channels from 0 to 1, which R rounds."""
+    if alpha is not None:
+        _require_fractions(alpha=alpha)
+        channels = np.insert(channels, 3, alpha, axis=1)
+    return _hex(255 * channels + 0.5)[:: -1 if rev else 1]
+
+
+def _hex(channels: Floats) -> list[str]:
+    """Codes for channels from 0 to 255, which are truncated."""
+    return ["#" + row.tobytes().hex().upper() for row in channels.astype(np.uint8)]
