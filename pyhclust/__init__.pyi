@@ -20,7 +20,7 @@ from ._partition.pam.pam import pam as pam
 from ._partition.pam.result import Pam as Pam
 from ._partition.silhouette import silhouette as silhouette
 from ._plot.boxes import rect_hclust as rect_hclust
-from ._plot.dendrogram import plot as plot
+from ._plot.generic import plot as plot
 from ._plot.heatmap import Heatmap as Heatmap
 from ._plot.heatmap import heatmap as heatmap
 from ._tables.cor.cor import cor as cor

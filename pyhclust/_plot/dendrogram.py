@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def plot(
+def plot_tree(
     tree: Hclust,
     labels: Any = None,
     hang: float = 0.1,
@@ -46,7 +46,7 @@ def plot(
     by its known class (a Series or dict is matched by label), and `horiz` puts the root on the
     left.
 
-    >>> from pyhclust import dist, hclust
+    >>> from pyhclust import dist, hclust, plot
     >>> ax = plot(hclust(dist([1, 2, 50, 20, 22])), labels=list("abcde"), k=3)
     >>> ax.get_title()
     'Cluster Dendrogram'

@@ -1,0 +1,21 @@
+"""R's `plot`, which draws whatever it is given."""
+
+from collections.abc import Callable
+from functools import update_wrapper
+from typing import TYPE_CHECKING, Any
+
+from pyhclust._plot.dendrogram import plot_tree
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_METHODS: dict[type, Callable[..., "Axes"]] = {}
+
+
+def plot(tree: Any, *arguments: Any, **options: Any) -> "Axes":
+    # `singledispatch` would refuse `plot(tree=tree)`.
+    draw = next((draw for kind, draw in _METHODS.items() if isinstance(tree, kind)), plot_tree)
+    return draw(tree, *arguments, **options)
+
+
+update_wrapper(plot, plot_tree, assigned=["__doc__"])  # `help` shows the arguments for a tree.
