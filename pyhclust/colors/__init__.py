@@ -8,23 +8,31 @@
 from pyhclust.colors._palettes import (
     bluered,
     brewer_pal,
+    cm_colors,
     colorpanel,
     colorRampPalette,
+    gray_colors,
     greenred,
     heat_colors,
     rainbow,
     redblue,
     redgreen,
+    terrain_colors,
+    topo_colors,
 )
 
 __all__ = [
     "bluered",
     "brewer_pal",
+    "cm_colors",
     "colorRampPalette",
     "colorpanel",
+    "gray_colors",
     "greenred",
     "heat_colors",
     "rainbow",
     "redblue",
     "redgreen",
+    "terrain_colors",
+    "topo_colors",
 ]

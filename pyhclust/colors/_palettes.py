@@ -29,8 +29,7 @@ def colorRampPalette(
     """
     match_offered(space, ["rgb"], ["Lab"], "space")
     match_offered(interpolate, ["linear"], ["spline"], "interpolate")
-    if not 0 < as_number(bias, "bias") < math.inf:
-        raise ValueError(f"bias must be positive, not {bias!r}")
+    _require_positive(bias, "bias")
     channels = as_colours(colors, "colors")[:, : 4 if alpha else 3]
     if len(channels) == 1:
         channels = channels.repeat(2, axis=0)
@@ -88,8 +87,7 @@ def rainbow(
     _require_fractions(s=s, v=v, start=start, end=end)
     if start == end:
         raise ValueError(f"start and end must be different hues, but both are {start!r}")
-    hues = np.linspace(start, end + (end < start), n) % 1
-    return _finished(_from_hsv(hues, s, v), alpha, rev)
+    return _finished(_through_hsv((start, s, v), (end + (end < start), s, v), n), alpha, rev)
 
 
 def heat_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[str]:
@@ -100,9 +98,52 @@ def heat_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[s
     """
     pale = _count(n) // 4
     edge = 1 / (2 * max(pale, 1))
-    hot = _from_hsv(np.linspace(0, 1 / 6, _count(n) - pale), 1, 1)
-    yellow = _from_hsv(1 / 6, np.linspace(1 - edge, edge, pale), 1)
+    hot = _through_hsv((0, 1, 1), (1 / 6, 1, 1), _count(n) - pale)
+    yellow = _through_hsv((1 / 6, 1 - edge, 1), (1 / 6, edge, 1), pale)
     return _finished(np.vstack([hot, yellow]), alpha, rev)
+
+
+def terrain_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[str]:
+    """From green through yellow and brown to nearly white."""
+    half = _count(n) // 2
+    low = _through_hsv((4 / 12, 1, 0.65), (2 / 12, 1, 0.9), half)
+    high = _through_hsv((2 / 12, 1, 0.9), (0, 0, 0.95), _count(n) - half + 1)
+    return _finished(np.vstack([low, high[1:]]), alpha, rev)
+
+
+def topo_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[str]:
+    """A third each of blues, greens and yellows."""
+    third = _count(n) // 3
+    blues = _through_hsv((43 / 60, 1, 1), (31 / 60, 1, 1), _count(n) - 2 * third)
+    greens = _through_hsv((23 / 60, 1, 1), (11 / 60, 1, 1), third)
+    yellows = _through_hsv((10 / 60, 1, 1), (6 / 60, 0.3, 1), third)
+    return _finished(np.vstack([blues, greens, yellows]), alpha, rev)
+
+
+def cm_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[str]:
+    """From cyan through white to magenta."""
+    half, middle = divmod(_count(n), 2)
+    palest = 0 if middle else 0.5 / max(half, 1)
+    cyans = _through_hsv((6 / 12, 0.5, 1), (6 / 12, palest, 1), half + middle)
+    magentas = _through_hsv((10 / 12, 0, 1), (10 / 12, 0.5, 1), half + 1)
+    return _finished(np.vstack([cyans, magentas[1:]]), alpha, rev)
+
+
+def gray_colors(
+    n: int,
+    start: float = 0.3,
+    end: float = 0.9,
+    gamma: float = 2.2,
+    alpha: float | None = None,
+    rev: bool = False,
+) -> list[str]:
+    """Greys from `start` to `end`, where 0 is black, in even steps of their power `gamma`."""
+    _require_fractions(start=start, end=end)
+    _require_positive(gamma, "gamma")
+    levels = [
+        step ** (1 / gamma) for step in np.linspace(start**gamma, end**gamma, _count(n)).tolist()
+    ]
+    return _finished(np.outer(levels, np.ones(3)), alpha, rev)
 
 
 def colorpanel(n: int, low: Any, mid: Any = None, high: Any = None) -> list[str]:
@@ -154,14 +195,20 @@ def _require_fractions(**values: Any) -> None:
             raise ValueError(f"{name} must be from 0 to 1, not {value!r}")
 
 
-def _between(first: Floats, last: Floats, n: int) -> Floats:
+def _require_positive(value: Any, name: str) -> None:
+    if not 0 < as_number(value, name) < math.inf:
+        raise ValueError(f"{name} must be positive, not {value!r}")
+
+
+def _between(first: Any, last: Any, n: int) -> Floats:
     # Channel by channel: NumPy rounds in another way if any of several steps is 0.
     return np.column_stack([np.linspace(a, b, n) for a, b in zip(first, last, strict=True)])
 
 
-def _from_hsv(hue: Any, saturation: Any, value: Any) -> Floats:
-    colours = np.broadcast(hue, saturation, value)
-    return np.array([colorsys.hsv_to_rgb(*colour) for colour in colours]).reshape(-1, 3)
+def _through_hsv(first: Any, last: Any, n: int) -> Floats:
+    """The RGB rows of `n` colours, in even steps of hue, saturation and value."""
+    steps = _between(first, last, n)
+    return np.array([colorsys.hsv_to_rgb(h % 1, s, v) for h, s, v in steps]).reshape(-1, 3)
 
 
 def _finished(channels: Floats, alpha: float | None = None, rev: bool = False) -> list[str]:
