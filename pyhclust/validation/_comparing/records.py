@@ -79,4 +79,6 @@ def _letters(key: Any) -> str:
 
 
 def is_picture(value: Any) -> bool:
-    return type(value).__module__.startswith(("matplotlib.", "seaborn."))
+    return any(
+        kind.__module__.startswith(("matplotlib.", "seaborn.")) for kind in type(value).__mro__
+    )

@@ -1,0 +1,54 @@
+"""Make, save and show figures."""
+
+import io
+import math
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from pyhclust._io.atomic import atomic_write
+
+_MOST_PIXELS, _MOST_PIXELS_A_SIDE = 50e6, 65_000
+_LIVE_IN_NOTEBOOKS = ("ipympl", "widget", "nbagg", "notebook")
+
+
+class TextFigure(Figure):
+    """In its PDF and SVG files, text can be searched and edited."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with mpl.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
+            super().savefig(*arguments, **options)
+
+
+def new_figure(inches: Any, layout: str = "none", is_shown: bool = True) -> Figure:
+    """pyplot shows a figure, and keeps it until it is closed, only if it `is_shown`."""
+    if not is_shown:
+        return TextFigure(tuple(inches), layout=layout)  # type: ignore[arg-type]
+    import matplotlib.pyplot as plt
+
+    return plt.figure(figsize=tuple(inches), layout=layout, FigureClass=TextFigure)
+
+
+def save_figure(figure: Figure, path: Path, dpi: float) -> None:
+    """Whole or not at all. A very large picture gets fewer dots to the inch."""
+    width, height = figure.get_size_inches()
+    dpi = min(
+        dpi, math.sqrt(_MOST_PIXELS / width / height), _MOST_PIXELS_A_SIDE / max(width, height)
+    )
+    with atomic_write(path) as file:
+        figure.savefig(file, format=path.suffix[1:], dpi=dpi)
+
+
+def png_for_notebook(figure: Figure) -> bytes | None:
+    """The picture, unless the notebook is about to show the figure by itself."""
+    import matplotlib.pyplot as plt
+
+    backend = plt.get_backend().lower()
+    if figure.canvas.manager is not None and any(name in backend for name in _LIVE_IN_NOTEBOOKS):
+        return None
+    figure.savefig(picture := io.BytesIO(), format="png")
+    if "inline" in backend:
+        plt.close(figure)  # Or it is shown again when the cell ends.
+    return picture.getvalue()
