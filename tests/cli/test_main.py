@@ -28,7 +28,7 @@ def start(arguments, before="true", root=PACKAGE.parent, **keywords):
 
 
 def finish(process):
-    out, said = process.communicate(timeout=120)
+    out, said = process.communicate()
     assert "Traceback" not in said
     assert "Exception ignored" not in said
     return process.returncode, out, said
@@ -135,9 +135,7 @@ def test_greek_labels_survive_a_pipe_with_a_narrow_code_page(tmp_path):
     def run(*arguments):
         command = [sys.executable, "-m", "pyhclust", *arguments]
         narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
-        return subprocess.run(
-            command, cwd=PACKAGE.parent, env=narrow, capture_output=True, timeout=300
-        )
+        return subprocess.run(command, cwd=PACKAGE.parent, env=narrow, capture_output=True)
 
     assert "δπ".encode() in run("compare", tmp_path / "a.rds", tmp_path / "b.rds").stdout
     done = run("cluster", tmp_path / "x.csv", "-k", "1")

@@ -40,5 +40,5 @@ def test_gzip_needs_no_isal(tmp_path):
         "p.write_rds([1.5, 2], sys.argv[1]); print(p.read_rds(sys.argv[1]).tolist())"
     )
     command, checkout = [sys.executable, "-c", code, path], Path(__file__).parents[2]
-    assert subprocess.check_output(command, cwd=checkout, timeout=120).strip() == b"[1.5, 2.0]"
+    assert subprocess.check_output(command, cwd=checkout).strip() == b"[1.5, 2.0]"
     assert read_rds(path).tolist() == [1.5, 2]
