@@ -5,14 +5,15 @@ from typing import Any, TypeVar, cast
 
 import numba.extending
 
-from pyhclust._runtime.numba_internals import attach_cache, known_options
+from pyhclust._runtime.numba_internals import attach_cache, known_options, quick_pipelines
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # No fastmath: it fuses and regroups, which changes bits.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 TIGHT = _OPTIONS | known_options(_nrt=False)
-_INTERNAL = _OPTIONS | known_options(no_cpython_wrapper=True)
+_FOR_KERNELS, _FOR_HELPERS = quick_pipelines()
+_INTERNAL = _OPTIONS | known_options(no_cpython_wrapper=True) | _FOR_HELPERS
 _NOT_FOR_C = known_options(no_cfunc_wrapper=True)
 
 
@@ -47,7 +48,7 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _cached(function: _Function, **options: Any) -> _Function:
-    compiled = _compiled(function, **options)
+    compiled = _compiled(function, **options, **_FOR_KERNELS)
     attach_cache(compiled, function)
     return compiled
 

@@ -4,9 +4,12 @@ A release of Numba may change them. So each assumption is checked, and where one
 compiled with no cache and no tuning: slower, but never stale.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numba
@@ -23,6 +26,69 @@ def known_options(**options: bool) -> dict[str, bool]:
     return {}
 
 
+@cache
+def quick_pipelines() -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options with which a kernel and a helper compile in about half the time.
+
+    Numba optimises each function in three passes and makes machine code of it, and does all that
+    again inside each caller. Here a helper is only linked, and a kernel is optimised as a whole.
+    """
+    try:
+        from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
+        from numba.core.compiler import Compiler
+
+        _require(JITCodeLibrary, "_optimize_functions", "_optimize_final_module")
+        _require(JITCodeLibrary, "_finalize_final_module", "_finalized", "codegen")
+        _require(JITCPUCodegen, "_module_pass_manager", "_pass_builder", "set_env")
+    except (ImportError, AttributeError):
+        return {}, {}
+
+    class Optimised(JITCodeLibrary):  # type: ignore[misc]
+        def _optimize_functions(self, module: Any) -> None:
+            pass
+
+        def _optimize_final_module(self) -> None:
+            module = self._final_module
+            # Counts of references keep a loop from vectorising, so a light pass first prunes them.
+            counts = any(function.name == "NRT_incref" for function in module.functions)
+            for level in [{"opt": 1, "loop_vectorize": False, "cost": "cheap"}] * counts + [{}]:
+                passes, builder = self._codegen._module_pass_manager(**level)
+                passes.run(module, builder)
+
+    class Linked(Optimised):
+        codegen = SimpleNamespace(set_env=lambda name, environment: None)
+
+        def _optimize_final_module(self) -> None:
+            pass
+
+        def _finalize_final_module(self) -> None:
+            self._finalized = True
+
+    def options_for(library: Any) -> dict[str, Any]:
+        class Pipeline(Compiler):  # type: ignore[misc]
+            def compile_extra(self, function: Callable[..., Any]) -> Any:
+                self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
+                self.state.library.enable_object_caching()
+                with _collector_paused():
+                    return super().compile_extra(function)
+
+        return {"pipeline_class": Pipeline}
+
+    return options_for(Optimised), options_for(Linked)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The compiler makes so many objects that Python would keep walking all that is imported."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
 def attach_cache(compiled: Any, function: Callable[..., Any]) -> None:
     """Make `compiled`, which has not been compiled yet, keep its machine code in `Entries`."""
     # The RuntimeError says that no folder is writable.
@@ -35,7 +101,8 @@ def compiled_routine(function: Callable[..., Any], signature: Any, options: dict
     try:
         from numba.core.ccallback import CFunc
 
-        routine = CFunc(function, (signature.args, signature.return_type), {}, dict(options))
+        types = signature.args, signature.return_type
+        routine = CFunc(function, types, {}, dict(options), **quick_pipelines()[0])
         compile_now = routine.compile
     except (ImportError, AttributeError, TypeError):
         return numba.cfunc(signature, **options)(function)
@@ -79,8 +146,12 @@ def _cache_of(function: Callable[..., Any]) -> Any:
 
 
 def _replace(owner: Any, **attributes: Any) -> None:
-    """Setting an attribute that Numba has renamed would silently leave its own in use."""
-    if missing := [name for name in attributes if not hasattr(owner, name)]:
-        raise AttributeError(missing[0])
+    _require(owner, *attributes)
     for name, value in attributes.items():
         setattr(owner, name, value)
+
+
+def _require(owner: Any, *names: str) -> None:
+    """Setting an attribute that Numba has renamed would silently leave its own in use."""
+    if missing := [name for name in names if not hasattr(owner, name)]:
+        raise AttributeError(missing[0])

@@ -1,3 +1,4 @@
+import gc
 import pickle
 
 import numba
@@ -74,6 +75,25 @@ def test_this_numba_has_all_that_we_assume():
     assert (
         len(numba_internals.known_options(_nrt=False, no_cpython_wrapper=True, unknown=True)) == 2
     )
+
+
+def test_a_helper_is_only_linked_into_its_kernel():
+    double = jit.helper(twice)
+
+    def four_times(x):
+        return double(double(x))
+
+    kernel_options, helper_options = numba_internals.quick_pipelines()
+    assert kernel_options
+    assert helper_options
+    assert numba.njit(**kernel_options)(four_times)(2) == 8
+    assert not double.overloads[numba.int64,].library._compiled
+    assert gc.isenabled()
+
+
+def test_a_numba_that_has_changed_compiles_in_its_own_way(monkeypatch):
+    monkeypatch.delattr("numba.core.codegen.CPUCodeLibrary._finalize_final_module")
+    assert numba_internals.quick_pipelines.__wrapped__() == ({}, {})
 
 
 def test_a_numba_that_has_changed_gets_no_cache(monkeypatch):
