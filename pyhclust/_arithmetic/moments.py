@@ -27,7 +27,7 @@ from pyhclust._arithmetic.long_double.forms import (
 from pyhclust._arithmetic.long_double.running import sum_deviations, sum_products, sum_values
 from pyhclust._arithmetic.target import Target, target_r
 from pyhclust._runtime.arrays import Bools, Floats, for_kernel
-from pyhclust._runtime.jit import helper, inline, kernel, tight_kernel
+from pyhclust._runtime.jit import helper, inline, tight_kernel
 from pyhclust._runtime.threads import in_blocks
 
 # Values between 2**-128 and 2**128, in up to 2**40 rows, keep each step of a correlation in range
@@ -97,7 +97,7 @@ def _find_extremes(series: Floats, is_extreme: Bools) -> None:
         is_extreme[j] = found
 
 
-@kernel
+@tight_kernel
 def _measure(
     panel: Floats, skips: bool, zero: Number, cells: Floats, results: Floats, start: int
 ) -> None:

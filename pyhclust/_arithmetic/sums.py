@@ -20,7 +20,7 @@ from pyhclust._arithmetic.long_double.running import sum_values
 from pyhclust._arithmetic.moments import SLOTS, two_pass_mean, zero_for_series
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, for_kernel
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import tight_kernel
 
 # Sums of doubles above 2**-700 are multiples of 2**-752, so their means are in range for pairs.
 _PAIR_LIMIT = 2.0**700
@@ -49,18 +49,14 @@ def column_squares(values: Floats) -> tuple[Floats, Floats]:
 def total(vector: Floats) -> float:
     """R's `sum`."""
     vector = for_kernel(vector)
-    return total_kernel(vector, zero_for_series(target_r(), vector))
+    return _total(vector, zero_for_series(target_r(), vector))
 
 
 def mean(vector: Floats) -> float:
     """R's `mean`."""
     vector = for_kernel(vector)
     zero = zero_for_series(target_r(), vector)
-    return mean_kernel(vector, zero, cells_for_a_mean(zero))
-
-
-def cells_for_a_mean(zero: Number) -> Floats:
-    return new_cells(SLOTS, zero)
+    return mean_kernel(vector, zero, new_cells(SLOTS, zero))
 
 
 def _summed(values: Floats, wanted: int, skips: bool) -> tuple[Floats, Floats]:
@@ -74,7 +70,7 @@ def _summed(values: Floats, wanted: int, skips: bool) -> tuple[Floats, Floats]:
     return results, counts
 
 
-@kernel
+@tight_kernel
 def _sum_columns(
     values: Floats,
     wanted: int,
@@ -105,17 +101,19 @@ def _sum_columns(
     return met_extreme and len(zero) == 2
 
 
-@kernel
-def total_kernel(vector: Floats, zero: Number) -> float:
+@tight_kernel
+def _total(vector: Floats, zero: Number) -> float:
     return to_float_or_infinity(sum_values(vector, zero))
 
 
-@kernel
+@tight_kernel
 def mean_kernel(vector: Floats, zero: Number, cells: Floats) -> float:
     """Where the sum is past the doubles, R's result is that of dividing each term first."""
     if len(zero) == 2 or math.isfinite(to_float(sum_values(vector, zero))):
         return two_pass_mean(vector, zero, cells)
-    estimate, count = sum_values(vector / len(vector), zero), widen(float(len(vector)), zero)
+    estimate, count = zero, widen(float(len(vector)), zero)
+    for value in vector:
+        estimate = add(estimate, widen(value / len(vector), zero))
     if not math.isfinite(to_float(estimate)):
         return to_float(estimate)
     excess = zero

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyhclust._runtime.arrays import Ints
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import tight_kernel
 
 
 def encode(slots: Ints, *, by_slot: bool = False) -> tuple[Ints, Ints]:
@@ -24,7 +24,7 @@ def leaf_order(merge: Ints) -> Ints:
     return order
 
 
-@kernel
+@tight_kernel
 def _name_clusters(slots: Ints, names: Ints, merge: Ints, by_slot: bool) -> None:
     for step in range(len(slots)):
         left, right = names[slots[step, 0]], names[slots[step, 1]]
@@ -36,7 +36,7 @@ def _name_clusters(slots: Ints, names: Ints, merge: Ints, by_slot: bool) -> None
         names[slots[step, 0]] = step + 1
 
 
-@kernel
+@tight_kernel
 def _walk_leaves(merge: Ints, waiting: Ints, order: Ints) -> None:
     waiting[0] = len(merge)
     depth = 0

@@ -12,7 +12,8 @@ import re
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,20 @@ from pyhclust._runtime.c_library import C_LIBRARY
 _ROOT = Path(__file__).parents[2]
 _OWN_IMPORT = re.compile(rb"^ *(?:from|import) (pyhclust\.[\w.]+)(?: import (\([^)]*|.*))?", re.M)
 _TOOLS = (sys.version, numba.__version__, numba.config.BOUNDSCHECK, C_LIBRARY)
+_may_compile = ContextVar("pyhclust may compile", default=True)
+
+
+class NotCompiledError(Exception):
+    """A kernel was called that would first have to be compiled, where that is not allowed."""
+
+
+@contextmanager
+def compiling(*, is_allowed: bool) -> Iterator[None]:
+    token = _may_compile.set(is_allowed)
+    try:
+        yield
+    finally:
+        _may_compile.reset(token)
 
 
 class Entries:
@@ -42,6 +57,8 @@ class Entries:
             seal, content = stored[:32], stored[32:]
             if seal == self._seal(content):
                 return pickle.loads(content)
+        if not _may_compile.get():
+            raise NotCompiledError(self._name)
         return None
 
     def save(self, key: object, compiled: object) -> None:

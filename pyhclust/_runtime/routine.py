@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from llvmlite import ir
 from numba import types
 
+from pyhclust._runtime.cache import compiling
 from pyhclust._runtime.jit import TIGHT, intrinsic
 from pyhclust._runtime.lanes import cell_address
 from pyhclust._runtime.numba_internals import compiled_routine
@@ -27,7 +28,8 @@ def record_of(named_tuple: type, *fields: Any) -> Any:
 
 def address_of(function: Callable[..., float], *parameters: Any) -> int:
     """Compile `function`, which returns a double. Numba keeps machine code for good."""
-    return int(compiled_routine(function, DOUBLE(*parameters), TIGHT).address)
+    with compiling(is_allowed=True):  # It is small.
+        return int(compiled_routine(function, DOUBLE(*parameters), TIGHT).address)
 
 
 @intrinsic
@@ -50,6 +52,18 @@ def pointer(typing: Any, cells: Any, at: Any) -> Any:
         return cell_address(context, builder, cells, *values)
 
     return POINTER(cells, INTEGER), emit
+
+
+@intrinsic
+def scratch(typing: Any, count: Any) -> Any:
+    """A pointer to a constant `count` of doubles on the stack, which last until this returns."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        with builder.goto_entry_block():
+            cells = builder.alloca(ir.ArrayType(ir.DoubleType(), count.literal_value))
+        return builder.bitcast(cells, ir.DoubleType().as_pointer())
+
+    return (POINTER(count), emit) if isinstance(count, types.IntegerLiteral) else None
 
 
 def variant(name: str) -> Callable[[_Function], _Function]:

@@ -8,7 +8,7 @@ import pandas as pd
 from pyhclust._inputs.tables import as_vector
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import tight_kernel
 from pyhclust._runtime.threads import in_blocks
 from pyhclust._tree.tree import Hclust, require_tree
 
@@ -77,7 +77,7 @@ def _counts_at(height: Floats, h: Floats) -> Ints:
     return len(height) + 1 - np.searchsorted(height, h, side="right").astype(np.int64)
 
 
-@kernel
+@tight_kernel
 def _cut(merge: Ints, counts: Ints, top: Ints, number: Ints, clusters: Ints) -> None:
     """`top` and `number` are scratch, indexed as `merge` names nodes: from the end if negative."""
     n = len(merge) + 1

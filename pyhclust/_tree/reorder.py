@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from pyhclust._arithmetic.long_double.forms import Number
-from pyhclust._arithmetic.moments import zero_for_series
-from pyhclust._arithmetic.sums import cells_for_a_mean, mean_kernel, total_kernel
+from pyhclust._arithmetic.long_double.cells import new_cells
+from pyhclust._arithmetic.long_double.forms import Number, add, to_float_or_infinity, widen
+from pyhclust._arithmetic.moments import SLOTS, zero_for_series
+from pyhclust._arithmetic.sums import mean_kernel
 from pyhclust._arithmetic.target import target_r
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_vector
 from pyhclust._linkage.encoding import leaf_order
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import tight_kernel
 from pyhclust._tree.tree import Hclust, require_tree
 
 _SUM, _MEAN, _MIN, _MAX = range(4)
@@ -53,11 +54,7 @@ def reorder(tree: Hclust, wts: Any, agglo_fun: str | Callable[[Floats], Any] = "
     else:
         rule = _BY_NAME[match_choice(agglo_fun, list(_BY_NAME), "agglo_fun")]
     if rule is not None:
-        zero = zero_for_series(target_r(), weights)
-        _weigh(tree.merge, rule, weights, zero, cells_for_a_mean(zero))
-        # Means of means can shrink out of the range of the form that suited the leaves.
-        if (needed := zero_for_series(target_r(), weights)) != zero:
-            _weigh(tree.merge, rule, weights, needed, cells_for_a_mean(needed))
+        _weigh_as_r_does(tree.merge, rule, weights)
     elif callable(agglo_fun):
         for step, branches in enumerate(tree.merge, 1):
             weights[step] = float(agglo_fun(np.sort(weights[branches], kind="stable")))
@@ -85,14 +82,29 @@ def _lighter_first(merge: Ints, weights: Floats) -> Ints:
     return np.where(stays[:, np.newaxis], merge, merge[:, ::-1])
 
 
-@kernel
-def _weigh(merge: Ints, rule: int, weights: Floats, zero: Number, cells: Floats) -> None:
-    pair = np.empty(2)
+def _weigh_as_r_does(merge: Ints, rule: int, weights: Floats) -> None:
+    zero = zero_for_series(target_r(), weights)
+    if rule != _MEAN:
+        _weigh(merge, rule, weights, zero)
+        return
+    _weigh_by_mean(merge, weights, zero, new_cells(SLOTS, zero), np.empty(2))
+    # Means of means can shrink out of the range of the form that suited the leaves.
+    if (needed := zero_for_series(target_r(), weights)) != zero:
+        _weigh_by_mean(merge, weights, needed, new_cells(SLOTS, needed), np.empty(2))
+
+
+@tight_kernel
+def _weigh(merge: Ints, rule: int, weights: Floats, zero: Number) -> None:
     for step in range(len(merge)):
-        pair[0], pair[1] = a, b = weights[merge[step, 0]], weights[merge[step, 1]]
+        a, b = weights[merge[step, 0]], weights[merge[step, 1]]
         if rule == _SUM:
-            weights[step + 1] = total_kernel(pair, zero)
-        elif rule == _MEAN:
-            weights[step + 1] = mean_kernel(pair, zero, cells)
+            weights[step + 1] = to_float_or_infinity(add(widen(a, zero), widen(b, zero)))
         else:
             weights[step + 1] = np.minimum(a, b) if rule == _MIN else np.maximum(a, b)
+
+
+@tight_kernel
+def _weigh_by_mean(merge: Ints, weights: Floats, zero: Number, cells: Floats, pair: Floats) -> None:
+    for step in range(len(merge)):
+        pair[0], pair[1] = weights[merge[step, 0]], weights[merge[step, 1]]
+        weights[step + 1] = mean_kernel(pair, zero, cells)

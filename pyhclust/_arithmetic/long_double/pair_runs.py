@@ -10,14 +10,13 @@ Ties apart, that rounding does not depend on the sum so far, so most runs of ter
 
 import math
 
-import numpy as np
-
 from pyhclust._arithmetic.instructions import binade
 from pyhclust._arithmetic.long_double import pairs
 from pyhclust._arithmetic.long_double.pairs import HALF_UNIT, SHIFTER, Pair, split_sum
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import helper, inline
 from pyhclust._runtime.lanes import WIDTH, bits, lane_numbers, like, load, regrouped_sum
+from pyhclust._runtime.routine import Pointer, pointer, scratch
 
 _RUN = 64
 # As shares of the lower power of two. Each term takes `high` at most 2**-52 further from the sum.
@@ -26,37 +25,39 @@ _MIDDLE, _REACH = 1.5, 0.5 - 2.0**-40
 
 @helper
 def sum_values(x: Floats) -> Pair:
-    total, zeros = (0.0, 0.0), np.zeros(_RUN)
+    total, zeros = (0.0, 0.0), scratch(_RUN)
+    for i in range(_RUN):
+        zeros[i] = 0.0
     for start in range(0, len(x), _RUN):
-        total = _add_run(total, x[start : start + _RUN], zeros)
+        total = _add_run(total, pointer(x, start), zeros, len(x) - start)
     return total
 
 
 @helper
 def sum_deviations(x: Floats, centre: Pair) -> Pair:
-    total, highs, lows = (0.0, 0.0), np.empty(_RUN), np.empty(_RUN)
+    total, highs, lows = (0.0, 0.0), scratch(_RUN), scratch(_RUN)
     for start in range(0, len(x), _RUN):
         count = _deviate(x[start : start + _RUN], centre, highs, lows)
-        total = _add_run(total, highs[:count], lows)
+        total = _add_run(total, highs, lows, count)
     return total
 
 
 @helper
 def sum_products(x: Floats, x_centre: Pair, y: Floats, y_centre: Pair) -> Pair:
     """Of the deviations from each centre."""
-    total, highs, lows = (0.0, 0.0), np.empty(_RUN), np.empty(_RUN)
-    y_highs, y_lows = np.empty(_RUN), np.empty(_RUN)
+    total, highs, lows = (0.0, 0.0), scratch(_RUN), scratch(_RUN)
+    y_highs, y_lows = scratch(_RUN), scratch(_RUN)
     for start in range(0, len(x), _RUN):
         count = _deviate(x[start : start + _RUN], x_centre, highs, lows)
         _deviate(y[start : start + _RUN], y_centre, y_highs, y_lows)
         for i in range(count):
             highs[i], lows[i] = pairs.multiply((highs[i], lows[i]), (y_highs[i], y_lows[i]))
-        total = _add_run(total, highs[:count], lows)
+        total = _add_run(total, highs, lows, count)
     return total
 
 
 @inline
-def _deviate(x: Floats, centre: Pair, highs: Floats, lows: Floats) -> int:
+def _deviate(x: Floats, centre: Pair, highs: Pointer, lows: Pointer) -> int:
     for i in range(len(x)):
         if centre[1] == 0.0:
             highs[i], lows[i] = pairs.difference(x[i], centre[0])
@@ -66,16 +67,18 @@ def _deviate(x: Floats, centre: Pair, highs: Floats, lows: Floats) -> int:
 
 
 @inline
-def _add_run(total: Pair, highs: Floats, lows: Floats) -> Pair:
-    if len(highs) == _RUN:
+def _add_run(total: Pair, highs: Pointer, lows: Pointer, count: int) -> Pair:
+    """Add `count` terms, or the first `_RUN` of them."""
+    if count >= _RUN:
         high, low = _in_any_order(total, highs, lows)
         if not math.isnan(high):
             return high, low
-    return _in_order(total, highs, lows)
+        count = _RUN
+    return _in_order(total, highs, lows, count)
 
 
 @inline
-def _in_any_order(total: Pair, highs: Floats, lows: Floats) -> Pair:
+def _in_any_order(total: Pair, highs: Pointer, lows: Pointer) -> Pair:
     """NaN if there is a tie, or if the terms might take the sum to a power of two."""
     size = binade(*total)
     middle, shifter = math.copysign(_MIDDLE * size, total[0]), SHIFTER * size
@@ -94,21 +97,21 @@ def _in_any_order(total: Pair, highs: Floats, lows: Floats) -> Pair:
 
 
 @helper
-def _in_order(total: Pair, highs: Floats, lows: Floats) -> Pair:
-    at, end, one = np.uint64(0), np.uint64(len(highs)), np.uint64(1)
-    while at < end:
+def _in_order(total: Pair, highs: Pointer, lows: Pointer, count: int) -> Pair:
+    at = 0
+    while at < count:
         high, low = total
         size = binade(high, low)
         middle, shifter = math.copysign(_MIDDLE * size, high), SHIFTER * size
         if abs(high - middle) < _REACH * size:
             shifted = shifter + low
-            while at < end:
+            while at < count:
                 following, lost = split_sum(high, highs[at])
                 lost, error = split_sum(lost, lows[at])
                 if error != 0.0 or not abs(following - middle) < _REACH * size:
                     break
-                high, shifted, at = following, shifted + lost, at + one
+                high, shifted, at = following, shifted + lost, at + 1
             total = split_sum(high, shifted - shifter)
-        if at < end:
-            total, at = pairs.add(total, (highs[at], lows[at])), at + one
+        if at < count:
+            total, at = pairs.add(total, (highs[at], lows[at])), at + 1
     return total

@@ -9,7 +9,7 @@ from pyhclust._arithmetic.long_double.running import sum_products, sum_values
 from pyhclust._arithmetic.moments import column_moments, extreme_columns
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import kernel, tight_kernel
 from pyhclust._runtime.threads import in_blocks
 from pyhclust._tables.cor.pairwise import correlation_of, covariance_of
 from pyhclust._tables.cor.tiles import Columns, Correlations, normalise, standard_deviations
@@ -73,7 +73,7 @@ def _for_each_pair(measure: Callable[[int, int], float], columns: Columns, sums:
     return result
 
 
-@kernel
+@tight_kernel
 def _covariance(x: Floats, x_mean: float, y: Floats, y_mean: float, zero: Number) -> float:
     products = sum_products(x, widen(x_mean, zero), y, widen(y_mean, zero))
     return to_float(divide(products, widen(len(x) - 1.0, zero)))

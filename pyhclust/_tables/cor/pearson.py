@@ -28,7 +28,7 @@ from pyhclust._arithmetic.long_double.forms import (
 from pyhclust._arithmetic.moments import column_moments, extreme_columns
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints, for_kernel
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import tight_kernel
 from pyhclust._tables.cor.short import MOST_ROWS, ShortTable
 from pyhclust._tables.cor.tiles import (
     Columns,
@@ -88,7 +88,7 @@ def _covariances(values: Floats, means: Floats, tile: Tile, zero: Number) -> Flo
     return results
 
 
-@kernel
+@tight_kernel
 def _sum_products(
     values: Floats,
     means: Floats,
