@@ -5,6 +5,7 @@ import warnings
 
 from benchmarks import analysis, comparing, ecology, mixed, platforms, report, small, trees
 from pyhclust import options
+from pyhclust._linkage import plan
 
 SUITES = {
     "points": trees.points,
@@ -34,6 +35,7 @@ def main() -> None:
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
 
     options(progress=False)
+    plan._MOST_WHILE_UNCOMPILED = 0  # The steady state. The suite "process" times first calls.
     warnings.simplefilter("ignore")  # k-means runs that stop early are still compared with R's.
     rows = []
     for name in arguments.suites or SUITES:

@@ -17,6 +17,14 @@ def r():
     return RSession()
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _large_routes_at_once():
+    """Which route a test takes must not depend on what has been compiled before."""
+    from pyhclust._linkage import plan
+
+    plan._MOST_WHILE_UNCOMPILED = 0
+
+
 @pytest.fixture(autouse=True)
 def _fresh_r(request):
     """No test inherits the variables, packages or seed of another, or of a wider fixture."""

@@ -1,6 +1,7 @@
 """Choose how to merge. Every route gives R's result; they differ in time and memory."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,25 +12,43 @@ from pyhclust._linkage.methods import Linkage
 from pyhclust._linkage.stepwise import merge_stepwise
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.cache import NotCompiledError, compiling
 
 _MOST_FOR_STEPWISE = 1024
 _MODEST_BUDGET = 2.5 * 2**30
 _BYTES_PER_OBSERVATION = 500
+# The large routes take seconds to compile. Until they have been, R's loop takes trees up to this
+# size, and so many cells in one process: a second or two of work.
+_MOST_WHILE_UNCOMPILED, _CELLS_WHILE_UNCOMPILED = 6000, 1.5e8
+_cells_spent = 0
 
 
 def merge_all(
     source: Source, linkage: Linkage, fusion: Fusion, members: Floats
 ) -> tuple[Ints, Floats]:
     """The kept and the absorbed slot of each step, and its height: infinite after an overflow."""
-    n = source.n
+    global _cells_spent
+    n, job = source.n, (source, linkage, fusion, members)
     if n <= _MOST_FOR_STEPWISE and memory.fits(8 * n * n):
-        return merge_stepwise(source, linkage, fusion, members)
+        return merge_stepwise(*job)
+    may_wait = n <= _MOST_WHILE_UNCOMPILED and _cells_spent < _CELLS_WHILE_UNCOMPILED
+    if not (may_wait and memory.fits(8 * n * n)):
+        return _merge_large(*job)
+    with suppress(NotCompiledError), compiling(is_allowed=False):
+        return _merge_large(*job)
+    _cells_spent += n * n
+    return merge_stepwise(*job)
 
+
+def _merge_large(
+    source: Source, linkage: Linkage, fusion: Fusion, members: Floats
+) -> tuple[Ints, Floats]:
     # Small tables never need these, and importing them takes as long as such a job.
     from pyhclust._linkage.engine.forest import Forest
     from pyhclust._linkage.rounds.schedule import Rounds
     from pyhclust._linkage.single.merging import merge_single
 
+    n = source.n
     least = _BYTES_PER_OBSERVATION * n + 2 * source.points.nbytes
     memory.require(least, f"a tree of {n:,} leaves")
     forest = Forest.of_leaves(linkage, fusion, members)
