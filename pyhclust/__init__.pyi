@@ -39,6 +39,11 @@ from ._tables.scale import scaling as scaling
 from ._tables.table import table as table
 from ._tree.agglomerate import hclust as hclust
 from ._tree.agnes import agnes as agnes
+from ._tree.agreement import cor_bakers_gamma as cor_bakers_gamma
+from ._tree.agreement import cor_cophenetic as cor_cophenetic
+from ._tree.agreement import entanglement as entanglement
+from ._tree.branches import cut as cut
+from ._tree.branches import prune as prune
 from ._tree.cophenetic import cophenetic as cophenetic
 from ._tree.cut import cutree as cutree
 from ._tree.diana import diana as diana

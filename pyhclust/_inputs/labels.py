@@ -1,7 +1,9 @@
 """Labels of rows and columns."""
 
+from datetime import date, datetime, time
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 Labels: TypeAlias = "pd.Index[Any] | None"
@@ -37,3 +39,28 @@ def name_of(labels: Labels, position: int) -> str:
     if labels is None:
         return str(position + 1)
     return repr(labels[position : position + 1].tolist()[0])
+
+
+def as_text(label: Any) -> str | None:
+    """How R spells a label or a level. A missing one is `None`."""
+    if type(label) is int:
+        return str(label)
+    if pd.isna(label) is True:
+        return None
+    if isinstance(label, bool | np.bool_):
+        return str(label).upper()
+    if isinstance(label, float):
+        return str(label).removesuffix(".0")
+    if isinstance(label, datetime) and label.time() == time():
+        return date.isoformat(label)
+    if isinstance(label, pd.Interval):
+        text = str(label)
+        return f"{text[0]}{as_text(label.left)},{as_text(label.right)}{text[-1]}"
+    return str(label)
+
+
+def names_in_r(labels: Any) -> "pd.Index[Any]":
+    """Labels as text, which is all that R has for them: 1, 1.0 and "1" are the same."""
+    listed = labels.tolist() if hasattr(labels, "tolist") else labels
+    texts = [each if type(each) is str else as_text(each) for each in listed]
+    return pd.Index(texts, dtype="object")

@@ -1,5 +1,9 @@
 """R's `cophenetic`."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +17,14 @@ from pyhclust._tree.spans import Spans, spans_of
 from pyhclust._tree.tree import Hclust, require_tree
 
 
+class Joins(NamedTuple):
+    """A tree that gives each pair of observations the `level` of the step that joins them."""
+
+    spans: Spans
+    places: NDArray[np.uint32]  # The position of each observation.
+    level: Floats
+
+
 def cophenetic(tree: Hclust) -> Dist:
     """For each pair of observations, the height at which they first share a cluster.
 
@@ -20,44 +32,59 @@ def cophenetic(tree: Hclust) -> Dist:
     >>> np.asarray(cophenetic(hclust(dist([0, 1, 5]))))
     array([1., 5., 5.])
     """
-    n = require_tree(tree).n
+    require_tree(tree)
+    return Dist(all_pairs(joins_of(tree.merge, tree.height)), tree.n, tree.labels)
+
+
+def joins_of(merge: Ints, height: Floats) -> Joins:
+    spans = spans_of(merge)
+    places = spans.first[: -len(merge) - 2 : -1].astype(np.uint32)
+    return Joins(spans, places, height + 0.0)  # R has no negative zero here.
+
+
+def all_pairs(joins: Joins) -> Floats:
+    n = len(joins.places)
     memory.require(8 * pair_count(n), f"cophenetic for {n:,} observations")
-    spans = spans_of(tree.merge)
-    places = spans.first[: -n - 1 : -1].astype(np.uint32)
-    height = tree.height + 0.0  # R has no negative zero here.
     rows, out = np.empty(n, np.int64), np.empty(pair_count(n))
-    rows[places] = np.arange(n)
+    rows[joins.places] = np.arange(n)  # From the left, so that each is near the last.
 
     def fill(start: int, stop: int) -> None:
-        _fill(spans, height, places, rows[start:stop], np.empty(n), out)
+        _fill(joins, rows[start:stop], np.empty(n), out, 0)
 
     in_blocks(fill, n, n / 2, "cophenetic")
-    return Dist(out, n, tree.labels)
+    return out
+
+
+def in_stretches(joins: Joins, length: int) -> Iterator[Floats]:
+    """`all_pairs`, in runs of whole rows of about this `length`. Each overwrites the last."""
+    n = len(joins.places)
+    rows = np.arange(n)
+    starts = row_start(n, rows)
+    firsts = np.flatnonzero(np.diff(starts[:-1] // length, prepend=-1)).tolist()
+    line, out = np.empty(n), np.empty(min(length + n, pair_count(n)))
+    for first, stop in pairwise([*firsts, n - 1]):
+        _fill(joins, rows[first:stop], line, out, starts[first])
+        yield out[: starts[stop] - starts[first]]
 
 
 @tight_kernel
-def _fill(
-    spans: Spans,
-    height: Floats,
-    places: NDArray[np.uint32],
-    rows: Ints,
-    line: Floats,
-    out: Floats,
-) -> None:
-    """Climb from each row's leaf, writing each height over the leaves that it adds to the line.
+def _fill(joins: Joins, rows: Ints, line: Floats, out: Floats, offset: int) -> None:
+    """Climb from each row's leaf, writing each level over the leaves that it adds to the line.
 
-    The rows are neighbours, so above the step that joins one to the last, the line is unchanged.
+    Above the step that joins a row to the last, the line is unchanged. `out` begins at `offset`.
     """
-    (first, size, parent), n = spans, len(places)
+    (first, size, parent), places, levels = joins
+    n, last = len(places), -1
     for row in rows:
         node = -1 - row
-        while parent[node] and (row == rows[0] or first[node] == places[row]):
+        while parent[node] and not first[node] <= last < first[node] + size[node]:
             step = parent[node]
             begin = first[step] + (size[node] if first[node] == first[step] else 0)
-            sibling, level = line[begin : begin + size[step] - size[node]], height[step - 1]
+            sibling, level = line[begin : begin + size[step] - size[node]], levels[step - 1]
             for i in range(len(sibling)):
                 sibling[i] = level
             node = step
-        later, distances = places[row + 1 :], out[row_start(n, row) :]
+        last = first[-1 - row]
+        later, distances = places[row + 1 :], out[row_start(n, row) - offset :]
         for i in range(len(later)):
             distances[i] = line[later[i]]

@@ -13,11 +13,16 @@ from pyhclust._runtime.threads import in_blocks
 from pyhclust._tree.tree import Hclust, require_tree
 
 
-def cutree(tree: Hclust, k: Any = None, h: Any = None) -> Any:
+def cutree(
+    tree: Hclust, k: Any = None, h: Any = None, *, order_clusters_as_data: bool = True
+) -> Any:
     """Cut a tree into `k` clusters, or at height `h`. If both are given, `k` wins.
 
     Clusters are numbered from 1 in order of first appearance. One value gives a vector, and
     several give a matrix with a column for each; both are pandas objects if the tree has labels.
+
+    With dendextend's `order_clusters_as_data=False`, the leaves are listed and the clusters
+    numbered from the left. That is always a pandas object: with no labels, its index is `leaves`.
 
     >>> from pyhclust import dist, hclust
     >>> tree = hclust(dist([0, 2, 10, 15]))
@@ -25,6 +30,8 @@ def cutree(tree: Hclust, k: Any = None, h: Any = None) -> Any:
     array([1, 1, 2, 3])
     >>> cutree(tree, h=5)
     array([1, 1, 2, 2])
+    >>> cutree(hclust(dist([0, 2, 20])), k=2, order_clusters_as_data=False).to_dict()
+    {2: 1, 0: 2, 1: 2}
     """
     require_tree(tree)
     if k is None and h is None:
@@ -38,17 +45,22 @@ def cutree(tree: Hclust, k: Any = None, h: Any = None) -> Any:
 
     memory.require(8 * tree.n * len(counts), f"cutting a tree in {len(counts):,} ways")
     clusters = np.empty((len(counts), tree.n), np.int64)
+    listed = np.arange(tree.n) if order_clusters_as_data else tree.leaves
 
     def cut(start: int, stop: int) -> None:
         top, number = np.empty((2, 2 * tree.n), np.int64)
-        _cut(tree.merge, counts[start:stop], top, number, clusters[start:stop])
+        _cut(tree.merge, listed, counts[start:stop], top, number, clusters[start:stop])
 
     in_blocks(cut, len(counts), 5 * tree.n, "cutree")
-    if tree.labels is None:
+    if not order_clusters_as_data:
+        index = pd.Index(listed) if tree.labels is None else tree.labels.take(listed)
+    elif tree.labels is not None:
+        index = tree.labels.copy()
+    else:
         return clusters[0] if len(counts) == 1 else clusters.T
     if len(counts) == 1:
-        return pd.Series(clusters[0], tree.labels.copy(), copy=False)
-    return pd.DataFrame(clusters.T, tree.labels.copy(), cuts, copy=False)
+        return pd.Series(clusters[0], index, copy=False)
+    return pd.DataFrame(clusters.T, index, cuts, copy=False)
 
 
 def _values(given: Any, name: str) -> Floats:
@@ -78,7 +90,7 @@ def _counts_at(height: Floats, h: Floats) -> Ints:
 
 
 @tight_kernel
-def _cut(merge: Ints, counts: Ints, top: Ints, number: Ints, clusters: Ints) -> None:
+def _cut(merge: Ints, listed: Ints, counts: Ints, top: Ints, number: Ints, clusters: Ints) -> None:
     """`top` and `number` are scratch, indexed as `merge` names nodes: from the end if negative."""
     n = len(merge) + 1
     for cut in range(len(counts)):
@@ -88,9 +100,9 @@ def _cut(merge: Ints, counts: Ints, top: Ints, number: Ints, clusters: Ints) -> 
         for step in range(n - counts[cut], 0, -1):
             top[merge[step - 1, 0]] = top[merge[step - 1, 1]] = top[step]
         seen = 0
-        for observation in range(n):
-            root = top[-1 - observation]
+        for place in range(n):
+            root = top[-1 - listed[place]]
             if number[root] == 0:
                 seen += 1
                 number[root] = seen
-            clusters[cut, observation] = number[root]
+            clusters[cut, place] = number[root]

@@ -1,9 +1,12 @@
 """R's `hclust` object."""
 
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
-from pyhclust._inputs.labels import Labels, as_labels
+import numpy as np
+import pandas as pd
+
+from pyhclust._inputs.labels import Labels, as_labels, name_of
 from pyhclust._runtime.arrays import Floats, Ints, frozen
 from pyhclust._tree.checks import checked_height, checked_merge, checked_order
 from pyhclust._tree.linkage_matrix import linkage_from_parts, parts_from_linkage
@@ -130,7 +133,24 @@ class Hclust:
         return "\n".join(shown)
 
 
+@dataclass(frozen=True, eq=False)
+class LoneLeaf:
+    """A branch of one leaf. It has the parts of an `Hclust`, but no function takes it as a tree."""
+
+    labels: "pd.Index[Any]"
+    n: ClassVar[int] = 1
+    merge: ClassVar[Ints] = frozen(np.empty((0, 2), np.int64))
+    height: ClassVar[Floats] = frozen(np.empty(0))
+    order: ClassVar[Ints] = frozen(np.ones(1, np.int64))
+    leaves: ClassVar[Ints] = frozen(np.zeros(1, np.int64))
+
+
 def require_tree(tree: object, name: str = "tree") -> Hclust:
+    if isinstance(tree, LoneLeaf):
+        raise ValueError(
+            f"{name} is the one leaf {name_of(tree.labels, 0)}, and a tree needs 2. "
+            "Pass over the branches whose n is 1"
+        )
     if not isinstance(tree, Hclust):
         raise TypeError(
             f"{name} must be an Hclust, not {type(tree).__name__}. Make one with hclust(d), or "

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pyhclust._arithmetic.long_double.pair_runs import sum_deviations, sum_products, sum_values
+from pyhclust._arithmetic.long_double.running import sum_deviations, sum_products, sum_values
 from pyhclust._runtime.jit import kernel
 
 pytestmark = pytest.mark.skipif(np.finfo(np.longdouble).nmant != 63, reason="this CPU has no x87")
@@ -23,7 +23,7 @@ TERMS = {
 @kernel
 def _sums(x, centre):
     return (
-        sum_values(x),
+        sum_values(x, (0.0, 0.0)),
         sum_deviations(x, centre),
         sum_products(x, centre, np.abs(x), (1.0, 0.0)),
     )

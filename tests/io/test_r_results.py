@@ -148,7 +148,6 @@ def test_an_infinite_time_stays_infinite(from_r):
         ("bit::as.bit(c(TRUE, FALSE, TRUE))", "as.numeric", [1, 0, 1]),
         ("glue::glue('{1:2}')", "as.character", ["1", "2"]),
         (".Date(1e12)", "as.numeric", [1e12]),
-        ("as.dendrogram(hclust(dist(c(a = 0, b = 1))))[[1]]", "labels", ["a"]),
     ],
 )
 def test_the_advice_for_what_cannot_be_read_works(from_r, code, advice, expected):

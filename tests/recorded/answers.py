@@ -15,6 +15,7 @@ GROUPS = (
     "large",
     "mixed",
     "ecology",
+    "agreement",
 )
 _FOLDER = Path(__file__).parents[2] / "fixtures" / "answers"
 

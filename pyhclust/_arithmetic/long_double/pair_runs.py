@@ -34,8 +34,8 @@ def sum_values(x: Floats) -> Pair:
 
 
 @helper
-def sum_deviations(x: Floats, centre: Pair) -> Pair:
-    total, highs, lows = (0.0, 0.0), scratch(_RUN), scratch(_RUN)
+def plus_deviations(total: Pair, x: Floats, centre: Pair) -> Pair:
+    highs, lows = scratch(_RUN), scratch(_RUN)
     for start in range(0, len(x), _RUN):
         count = _deviate(x[start : start + _RUN], centre, highs, lows)
         total = _add_run(total, highs, lows, count)
@@ -43,9 +43,9 @@ def sum_deviations(x: Floats, centre: Pair) -> Pair:
 
 
 @helper
-def sum_products(x: Floats, x_centre: Pair, y: Floats, y_centre: Pair) -> Pair:
+def plus_products(total: Pair, x: Floats, x_centre: Pair, y: Floats, y_centre: Pair) -> Pair:
     """Of the deviations from each centre."""
-    total, highs, lows = (0.0, 0.0), scratch(_RUN), scratch(_RUN)
+    highs, lows = scratch(_RUN), scratch(_RUN)
     y_highs, y_lows = scratch(_RUN), scratch(_RUN)
     for start in range(0, len(x), _RUN):
         count = _deviate(x[start : start + _RUN], x_centre, highs, lows)

@@ -18,20 +18,32 @@ def sum_values(x: Floats, zero: Number) -> Number:
 
 @inline
 def sum_deviations(x: Floats, centre: Number) -> Number:
+    return plus_deviations(widen(0.0, centre), x, centre)
+
+
+@inline
+def sum_products(x: Floats, x_centre: Number, y: Floats, y_centre: Number) -> Number:
+    """Of the deviations from each centre."""
+    return plus_products(widen(0.0, x_centre), x, x_centre, y, y_centre)
+
+
+@inline
+def plus_deviations(total: Number, x: Floats, centre: Number) -> Number:
+    """`sum_deviations`, going on from a `total`."""
     if len(centre) == 2:
-        return pair_runs.sum_deviations(x, centre)
-    total = widen(0.0, centre)
+        return pair_runs.plus_deviations(total, x, centre)
     for value in x:
         total = add(total, subtract(widen(value, centre), centre))
     return total
 
 
 @inline
-def sum_products(x: Floats, x_centre: Number, y: Floats, y_centre: Number) -> Number:
-    """Of the deviations from each centre."""
+def plus_products(
+    total: Number, x: Floats, x_centre: Number, y: Floats, y_centre: Number
+) -> Number:
+    """`sum_products`, going on from a `total`."""
     if len(x_centre) == 2:
-        return pair_runs.sum_products(x, x_centre, y, y_centre)
-    total = widen(0.0, x_centre)
+        return pair_runs.plus_products(total, x, x_centre, y, y_centre)
     for i in range(len(x)):
         dx, dy = subtract(widen(x[i], total), x_centre), subtract(widen(y[i], total), y_centre)
         total = plus_product(total, dx, dy)

@@ -2,40 +2,29 @@
 
 import numpy as np
 
+from pyhclust._inputs.labels import names_in_r
 from pyhclust._io.r_objects.nodes import Node
-from pyhclust._tree.tree import Hclust
+from pyhclust._tree.forks import forks_of, trees_of
+from pyhclust._tree.tree import Hclust, LoneLeaf
 
 
-def tree_of_dendrogram(root: Node) -> Hclust:
+def tree_of_dendrogram(root: Node) -> Hclust | LoneLeaf:
     leaves, heights, merge = _flattened(root)
     numbers = np.array([leaf.values[0] for leaf in leaves])
-    # The leaves of a branch that was cut off keep the numbers that they had in the whole tree.
-    order = np.argsort(np.argsort(numbers, kind="stable"))
     names = [next(iter(leaf.attribute("label")), None) for leaf in leaves]
-    labels = np.empty(len(leaves), object)
-    labels[order] = [None if name is None else str(name) for name in names]
-
-    # Steps go by height, but none before its branches, which an inversion would bring about.
-    reach = list(heights)
-    for step, branches in enumerate(merge):
-        reach[step] = max([reach[step], *(reach[each - 1] for each in branches if each > 0)])
-    steps = np.argsort(reach, kind="stable")
-    renamed = np.r_[0, np.argsort(steps) + 1, -1 - order[::-1]]
-    return Hclust(
-        renamed[np.array(merge)[steps]],
-        np.array(heights)[steps],
-        order + 1,
-        labels if any(name is not None for name in names) else None,
-    )
+    if not merge:
+        return LoneLeaf(names_in_r(numbers if names == [None] else names).astype(str))
+    labels = np.array([None if name is None else str(name) for name in names], object)
+    # The leaves of a branch that was cut off keep the numbers that they had in the whole tree.
+    order = np.argsort(numbers, kind="stable")
+    forks = forks_of(np.array(merge), np.array(heights, float))
+    (tree,) = trees_of(forks._replace(leaves=np.argsort(order)))
+    has_labels = any(name is not None for name in names)
+    return Hclust(tree.merge, tree.height, tree.order, labels[order] if has_labels else None)
 
 
 def _flattened(root: Node) -> tuple[list[Node], list[float], list[list[int]]]:
-    """The leaves from the left, and each fork's height and branches, named as in `merge`.
-
-    Forks come in the order that R gives those of equal height: right, left and then their parent.
-    """
-    if root.type != "list":
-        raise ValueError("a dendrogram of one leaf is no tree; apply labels() in R for its name")
+    """The leaves from the left, and each fork's height and branches, named as in `merge`."""
     leaves: list[Node] = []
     heights: list[float] = []
     forks: list[list[int]] = []

@@ -20,7 +20,8 @@ from pyhclust._io.r_objects.vectors import NA_LEVEL
 from pyhclust._ordination.components import Prcomp, component_names
 from pyhclust._partition.kmeans.result import KMeans
 from pyhclust._partition.pam.result import Pam, SilInfo
-from pyhclust._tree.tree import Hclust
+from pyhclust._tree.branches import TreeCut
+from pyhclust._tree.tree import Hclust, LoneLeaf
 
 _TIBBLE = ["tbl_df", "tbl", "data.frame"]
 _NUMBERS_IN_OBJECTS = {
@@ -44,6 +45,11 @@ def to_r(value: Any) -> Node:
             return _texts([os.fspath(value)])
         case Hclust():
             return _hclust(value)
+        case LoneLeaf():
+            leaf = {"label": _names(value.labels), "members": 1, "height": 0.0, "leaf": True}
+            return _vector(value.order, {**leaf, "class": "dendrogram"})
+        case TreeCut():
+            return to_r({"upper": value.upper, "lower": _list(value.lower)})
         case Dissimilarity():
             return _dissimilarity(value)
         case Dist():

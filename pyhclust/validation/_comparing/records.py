@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from pyhclust._inputs.labels import as_text
 from pyhclust._partition.pam.result import Pam
-from pyhclust.validation._comparing.spelling import as_text, in_python, syntactic
+from pyhclust.validation._comparing.spelling import in_python, syntactic
 
 
 class Record(NamedTuple):

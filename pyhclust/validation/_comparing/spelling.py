@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date, datetime, time
 from typing import Any
 
-import numpy as np
 import pandas as pd
+
+from pyhclust._inputs.labels import as_text
 
 Texts = list[str | None]
 
@@ -24,23 +24,6 @@ _UNNAMED_BY_PANDAS = re.compile(r"Unnamed: \d+")
 def as_texts(labels: Any) -> Texts:
     """Labels as text, which is all that R has for them. A missing one is `None`."""
     return [label if type(label) is str else as_text(label) for label in labels.tolist()]
-
-
-def as_text(label: Any) -> str | None:
-    if type(label) is int:
-        return str(label)
-    if pd.isna(label) is True:
-        return None
-    if isinstance(label, bool | np.bool_):
-        return str(label).upper()
-    if isinstance(label, float):
-        return str(label).removesuffix(".0")
-    if isinstance(label, datetime) and label.time() == time():
-        return date.isoformat(label)
-    if isinstance(label, pd.Interval):
-        text = str(label)
-        return f"{text[0]}{as_text(label.left)},{as_text(label.right)}{text[-1]}"
-    return str(label)
 
 
 def label_texts(labels: Any) -> Texts:
