@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyhclust._inputs.labels import Labels, labels_of, name_of
+from pyhclust._inputs.labels import Labels, labels_of, name_of, names_in_r
+from pyhclust._runtime.arrays import Ints
 
 
 def require_same_order(given: Any, name: str, wanted: Labels, wanted_as: str) -> None:
@@ -66,6 +67,42 @@ def matched_by_label(given: Any, name: str, wanted: Labels, wanted_as: str) -> A
     else:
         return used.loc[wanted]
     raise ValueError(f"{name} {problem}. To go by position, pass a list with one value for each")
+
+
+def rows_by_label(
+    offered: "pd.Index[Any]", name: str, wanted: Labels, wanted_as: str, count: int
+) -> Ints:
+    """For each of `count` observations, its row in the index `offered`, or -1 if it has none.
+
+    Where either side has no labels, they go by position.
+    """
+    if wanted is None:
+        sort = f"{name}.sort_index()"
+        refuse_another_order(offered, None, name, sort, f"{name}.reset_index(drop=True)")
+    if wanted is None or offered.equals(wanted) or not _has_labels_for(offered, wanted):
+        if len(offered) != count:
+            raise ValueError(f"{name} has {len(offered)} values for {count} observations")
+        return np.arange(count)
+    names, wanted_names = names_in_r(offered), names_in_r(wanted)
+    used = np.flatnonzero(names.isin(wanted_names))
+    if used.size == 0:
+        raise ValueError(unmatched(offered, name, wanted, wanted_as))
+    if (is_repeated := names[used].duplicated()).any():
+        raise ValueError(f"{name} has {name_of(offered, used[is_repeated.argmax()])} twice")
+    return np.append(used, -1)[names[used].get_indexer(wanted_names)]
+
+
+def unmatched(offered: "pd.Index[Any]", name: str, wanted: "pd.Index[Any]", wanted_as: str) -> str:
+    """What to say of an index that shares no label with `wanted`."""
+    example = f"such as {name_of(offered, 0)}" if len(offered) else "as it is empty"
+    return (
+        f"no label of {name}, {example}, is among {wanted_as}, such as {name_of(wanted, 0)}. "
+        f"To go by position, pass {name}.reset_index(drop=True)"
+    )
+
+
+def _has_labels_for(offered: "pd.Index[Any]", wanted: "pd.Index[Any]") -> bool:
+    return labels_of(offered) is not None or _shares_labels(offered, wanted)
 
 
 def _shares_labels(offered: "pd.Index[Any]", wanted: "pd.Index[Any]") -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyhclust._inputs.labels import Labels, as_labels
+from pyhclust._inputs.labels import Labels, as_labels, names_in_r
 from pyhclust._inputs.tables import as_vector
 
 
@@ -18,7 +18,7 @@ def label_texts(given: Any, own: Labels, count: int) -> list[str]:
 
 
 def as_texts(values: Any) -> list[str]:
-    return ["NA" if pd.isna(value) is True else str(value) for value in values]
+    return ["NA" if text is None else text for text in names_in_r(values)]
 
 
 def title_text(given: Any) -> str:

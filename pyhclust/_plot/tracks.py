@@ -1,0 +1,150 @@
+"""Annotations as colours: a track has one for each observation, and a key that explains them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._inputs.labels import Labels, names_in_r
+from pyhclust._inputs.matching import rows_by_label
+from pyhclust._plot.arguments import as_texts
+from pyhclust._plot.palette import Palette
+from pyhclust._runtime.arrays import Floats
+from pyhclust._tables.collation import collation_key
+from pyhclust.colors import brewer_pal, colorRampPalette
+from pyhclust.colors._meaning import as_colours, is_colour_name
+
+_BINS = 100
+_BLANK = (1.0, 1.0, 1.0, 0.0)
+
+
+class Levels(NamedTuple):
+    names: list[str]
+    colours: Floats
+    are_colours: bool = False  # Whether the names are those of the colours themselves.
+
+
+class Ramp(NamedTuple):
+    low: float
+    high: float
+    colours: Floats
+
+
+class Track(NamedTuple):
+    """`colours` has an RGBA row for each observation, which is transparent if it has no value."""
+
+    name: str
+    colours: Floats
+    key: Levels | Ramp | None
+
+
+def aligned(given: Any, name: str, labels: Labels, labels_as: str, count: int) -> pd.DataFrame:
+    """A frame, dict of columns, matrix or one column, with a row for each observation in turn.
+
+    What has an index is matched by label, and an observation that it lacks has missing values.
+    """
+
+    def column(values: Any, title: str) -> "pd.Series[Any]":
+        if isinstance(values, Mapping):
+            values = pd.Series(values)
+        if not pd.api.types.is_list_like(values, allow_sets=False):
+            raise TypeError(f"{title} must have a value for each observation, but is {values!r}")
+        wanted = labels if isinstance(values, pd.Series) else None
+        values = pd.Series(values)
+        rows = rows_by_label(values.index, title, wanted, labels_as, count)
+        return pd.Series(values.array.take(rows, allow_fill=True))
+
+    if type(given).__module__.startswith("polars.dataframe"):
+        given = given.to_dict(as_series=False)
+    if isinstance(given, pd.DataFrame):
+        columns = [(title, column(values, name)) for title, values in given.items()]
+    elif isinstance(given, Mapping) and any(map(pd.api.types.is_list_like, given.values())):
+        columns = [(title, column(values, f"{name}[{title!r}]")) for title, values in given.items()]
+    elif np.ndim(given) == 2:
+        columns = [
+            ("", column(values.to_numpy(), name)) for _, values in pd.DataFrame(given).items()
+        ]
+    else:
+        title = getattr(given, "name", None)
+        columns = [("" if title is None else title, column(given, name))]
+    frame = pd.DataFrame({at: values for at, (_, values) in enumerate(columns)})
+    return frame.set_axis(pd.Index([title for title, _ in columns], dtype="object"), axis=1)
+
+
+def as_tracks(
+    frame: pd.DataFrame, palettes: Any, palettes_as: str, palette: Palette, drop_levels: bool = True
+) -> list[Track]:
+    """A track for each column of an `aligned` frame. Numbers lie on a ramp; the rest are levels.
+
+    `palettes` may have the user's colours for a column, by its name, and `palette` gives the rest.
+    """
+    if palettes is not None and not isinstance(palettes, Mapping):
+        raise TypeError(f"{palettes_as} must be a dict with the colours for each column's name")
+    tracks = []
+    for title, (name, values) in zip(as_texts(frame.columns), frame.items(), strict=True):
+        given, given_as = (palettes or {}).get(name), f"{palettes_as}[{name!r}]"
+        if values.dtype.kind in "iuf" and not isinstance(given, Mapping | pd.Series):
+            tracks.append(_on_ramp(title, values, given, given_as, palette))
+        else:
+            classes = as_classes(values, drop_levels)
+            tracks.append(of_classes(title, classes, given, given_as, palette.fills))
+    return tracks
+
+
+def as_classes(values: Any, drop_levels: bool = True) -> pd.Categorical:
+    """Text is put in R's order of levels."""
+    classes = pd.Categorical(values)
+    if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
+        return classes.remove_unused_categories() if drop_levels else classes
+    if classes.categories.inferred_type == "string":
+        return classes.reorder_categories(sorted(classes.categories, key=collation_key))
+    return classes
+
+
+def of_classes(
+    title: str, classes: pd.Categorical, given: Any, given_as: str, take: Callable[[int], Floats]
+) -> Track:
+    """In the colours `given`, or in those that the classes name, or else in those from `take`."""
+    levels, names = classes.categories, as_texts(classes.categories)
+    are_colours = given is None and all(map(is_colour_name, levels))
+    if not names:
+        return Track(title, np.tile(_BLANK, (len(classes), 1)), None)
+    if given is not None:
+        colours = _for_levels(levels, given, given_as)
+    else:
+        colours = as_colours(names, title) if are_colours else take(len(names))
+    cells = np.vstack([colours, _BLANK])[classes.codes]
+    return Track(title, cells, Levels(names, colours, are_colours))
+
+
+def _for_levels(levels: "pd.Index[Any]", given: Any, name: str) -> Floats:
+    """Colours by level, or a list of them in the order of the levels."""
+    if not isinstance(given, Mapping | pd.Series):
+        colours = as_colours(given, name)
+        if len(colours) < len(levels):
+            raise ValueError(f"{name} has {len(colours)} colours for {len(levels)} levels")
+        return colours[: len(levels)]
+    by_name = dict(zip(names_in_r(given.keys()), dict(given).values(), strict=True))
+    names = names_in_r(levels)
+    if lacking := [level for level in names if level not in by_name]:
+        raise ValueError(f"{name} has no colour for the level {lacking[0]!r}")
+    return as_colours([by_name[level] for level in names], name)
+
+
+def _on_ramp(
+    title: str, values: "pd.Series[Any]", given: Any, name: str, palette: Palette
+) -> Track:
+    """Equal bins, which hold their upper ends. An infinite value takes the colour at its end."""
+    knots = brewer_pal(5, next(palette.ramps))[:4] if given is None else as_colours(given, name)
+    colours = as_colours(colorRampPalette(knots)(_BINS), name)
+    numbers = values.to_numpy(float, na_value=np.nan)
+    finite = numbers[np.isfinite(numbers)]
+    if finite.size == 0:
+        return Track(title, np.tile(_BLANK, (len(values), 1)), None)
+    low, high = float(finite.min()), float(finite.max())
+    bins = np.searchsorted(np.linspace(low, high, _BINS + 1)[1:-1], numbers)
+    if low == high:
+        bins[numbers == low] = _BINS // 2 - 1
+    bins[np.isnan(numbers)] = _BINS
+    return Track(title, np.vstack([colours, _BLANK])[bins], Ramp(low, high, colours))
