@@ -9,7 +9,7 @@ import numpy as np
 from pyhclust._arithmetic.long_double.forms import Number, add, divide, sqrt, to_float, widen
 from pyhclust._arithmetic.long_double.running import plus_deviations, plus_products
 from pyhclust._runtime.arrays import Floats
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import tight_kernel
 from pyhclust._runtime.progress import Progress
 from pyhclust._tables.cor.tiles import normalise
 
@@ -52,23 +52,23 @@ def streamed_pearson(streams: Streams, zero: Number, title: str) -> float:
     return float(normalise(*parts.T).values[0])
 
 
-@kernel
+@tight_kernel
 def _deviations(total: Number, x: Floats, centre: Number) -> Number:
     return plus_deviations(total, x, centre)
 
 
-@kernel
+@tight_kernel
 def _products(total: Number, x: Floats, x_mean: Number, y: Floats, y_mean: Number) -> Number:
     return plus_products(total, x, x_mean, y, y_mean)
 
 
-@kernel
+@tight_kernel
 def _moved(centre: Number, deviations: Number, count: float, rounds: bool) -> Number:
     mean = add(centre, divide(deviations, widen(count, centre)))
     return widen(to_float(mean), mean) if rounds else mean
 
 
-@kernel
+@tight_kernel
 def _spreads(xy: Number, xx: Number, yy: Number, degrees: float) -> tuple[float, float, float]:
     """The covariance and both standard deviations."""
     divisor = widen(degrees, xy)
