@@ -8,6 +8,7 @@
                        run an R script in the R of x86_64, linux-aarch64 or macos-arm64
   fixtures             regenerate fixtures/ and the conformance suite from all three Rs
   answers [GROUP...]   regenerate only fixtures/answers/, or some of its files
+  wgcna                regenerate only WGCNA's answers and colours, from Debian's package
   versions             check the fixtures against five versions of R
 
 Each command first fetches what it needs into ~/.cache/pyhclust-reference.
@@ -21,7 +22,7 @@ from typing import NoReturn
 
 from r_reference import pins
 from r_reference.environments import CHECKOUT, activated, conda_environment, project_environment
-from r_reference.platforms import PLATFORMS, conda_r
+from r_reference.platforms import PLATFORMS, conda_r, with_wgcna
 from r_reference.systems import SYSTEMS
 
 
@@ -45,7 +46,12 @@ def regenerate_fixtures() -> None:
     rscript(pins.WITH_NCI60, "nci60.R")
     for version in pins.DIFFERING_VERSIONS:
         rscript(pins.VERSIONS[version], "record.R", "differences")
+    record_wgcna()
     record_answers()
+
+
+def record_wgcna() -> None:
+    with_wgcna().run("r_reference/wgcna.R", cwd=CHECKOUT)
 
 
 def record_answers(*groups: str) -> NoReturn:
@@ -85,6 +91,8 @@ def main(arguments: Sequence[str]) -> None:
             regenerate_fixtures()
         case ["answers", *groups]:
             record_answers(*groups)
+        case ["wgcna"]:
+            record_wgcna()
         case ["versions"]:
             check_versions()
         case ["-h" | "--help"]:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
 _POOL = "http://deb.debian.org/debian/pool/main"
@@ -20,6 +21,16 @@ def download(pin: tuple[str, str], folder: Path) -> Path:
     file = folder / Path(path).name
     file.write_bytes(content)
     return file
+
+
+def unpack_r_package(pin: tuple[str, str], library: Path) -> Path:
+    """Put the R package of a .deb file into `library`, and return its folder."""
+    require(["dpkg"], "Unpacking an R package")
+    library.mkdir(exist_ok=True)
+    with TemporaryDirectory() as scratch:
+        subprocess.run(["dpkg-deb", "--extract", download(pin, Path(scratch)), scratch], check=True)
+        (package,) = Path(scratch).glob("usr/lib/R/*library/*")
+        return Path(shutil.move(package, library))
 
 
 def require(packages: Sequence[str], purpose: str) -> None:

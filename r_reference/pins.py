@@ -1,4 +1,4 @@
-"""What is fetched: installers from PyPI, three files from Debian, the rest from conda-forge."""
+"""What is fetched: installers from PyPI, some files from Debian, the rest from conda-forge."""
 
 INSTALLERS = ("py-rattler==0.30.0", "uv==0.14.0")
 
@@ -59,4 +59,18 @@ ARM_VEGAN = (
 VEGAN_SOURCE = (
     "r/r-cran-vegan/r-cran-vegan_2.6-10+dfsg.orig.tar.xz",
     "f85a00d85b5bbfb7876d3146f1a3a9daca98d4e37ecfddf941e5b87f64af80b1",
+)
+
+# conda-forge has no WGCNA, and the Rs with ARM's arithmetic need a dynamicTreeCut.
+WGCNA = (
+    "r/r-cran-wgcna/r-cran-wgcna_1.73-1_amd64.deb",
+    "6601b9e76e476e17fa2d0b925c34baf2a9e14545cea166450db662c12d0301e7",
+)
+FASTCLUSTER = (
+    "r/r-cran-fastcluster/r-cran-fastcluster_1.3.0-1_amd64.deb",
+    "cd377be990af1cf822836ea150fc09145f85c6640f8372b95d3c8bfa3eae2376",
+)
+DYNAMIC_TREE_CUT = (
+    "r/r-cran-dynamictreecut/r-cran-dynamictreecut_1.63-1-3_all.deb",
+    "3aa01ea912725d7b6954e1b5172a6bcde452b89b59696e892d08948b67396ecb",
 )

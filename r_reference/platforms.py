@@ -1,6 +1,5 @@
 """The R of each platform, fetched or built on first use."""
 
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -8,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from r_reference import debian, pins, vegan
+from r_reference import debian, pins, vegan, wgcna
 from r_reference.environments import activated, conda_environment, install_from_conda, made
 from r_reference.programs import Program, under_qemu
 
@@ -59,13 +58,10 @@ def arm_linux_r() -> R:
     def build(prefix: Path) -> None:
         debian.require(["dpkg"], "R for ARM Linux")
         install_from_conda(prefix, pins.ARM_R, "linux-aarch64")
-        with TemporaryDirectory() as scratch:
-            package = debian.download(pins.ARM_CLUSTER, Path(scratch))
-            subprocess.run(["dpkg-deb", "--extract", package, scratch], check=True)
-            shutil.move(Path(scratch, "usr/lib/R/library/cluster"), prefix / "lib/R/library")
+        debian.unpack_r_package(pins.ARM_CLUSTER, prefix / "lib/R/library")
 
     prefix = made("arm-r", [*pins.ARM_R, *pins.ARM_CLUSTER], build)
-    variables = activated(prefix) | {"R_LIBS": str(vegan.library_for_arm())}
+    variables = activated(prefix) | _libraries(vegan.library_for_arm())
     return R(under_qemu(Program([prefix / "lib/R/bin/exec/R"], variables)))
 
 
@@ -89,8 +85,17 @@ def apple_stand_in() -> R:
                 subprocess.run(command, cwd=home, env=variables, stdout=log, stderr=log, check=True)
 
     prefix = made("stand-in", [*pins.R_SOURCE, *pins.CLUSTER_SOURCE, *_STAND_IN_OPTIONS], build)
-    variables = activated(prefix) | {"R_LIBS": str(vegan.library_built_by(prefix))}
+    variables = activated(prefix) | _libraries(vegan.library_built_by(prefix))
     return R(Program([prefix / "lib/R/bin/R"], variables))
+
+
+def with_wgcna() -> R:
+    program = conda_r().program
+    return R(program._replace(variables={**program.variables, "R_LIBS": str(wgcna.library())}))
+
+
+def _libraries(with_vegan: Path) -> dict[str, str]:
+    return {"R_LIBS": f"{with_vegan}:{wgcna.tree_cut_library()}"}
 
 
 PLATFORMS: dict[str, Callable[[], R]] = {

@@ -5,7 +5,6 @@ imports, which take long to build, so it gets a namespace without them. Its code
 """
 
 import re
-import shutil
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,10 +20,7 @@ export(decostand, vegdist, wisconsin)
 
 def library_for_arm() -> Path:
     def build(library: Path) -> None:
-        with TemporaryDirectory() as scratch:
-            package = debian.download(pins.ARM_VEGAN, Path(scratch))
-            subprocess.run(["dpkg-deb", "--extract", package, scratch], check=True)
-            shutil.move(Path(scratch, "usr/lib/R/site-library/vegan"), library / "vegan")
+        debian.unpack_r_package(pins.ARM_VEGAN, library)
         (library / "vegan/Meta/nsInfo.rds").unlink()
         (library / "vegan/NAMESPACE").write_text(_NAMESPACE)
 
