@@ -47,6 +47,10 @@ from ._tree.branches import prune as prune
 from ._tree.cophenetic import cophenetic as cophenetic
 from ._tree.cut import cutree as cutree
 from ._tree.diana import diana as diana
+from ._tree.modules.colouring import labels2colors as labels2colors
+from ._tree.modules.colouring import standardColors as standardColors
+from ._tree.modules.dynamic import cutreeDynamic as cutreeDynamic
+from ._tree.modules.static import cutreeStatic as cutreeStatic
 from ._tree.reorder import reorder as reorder
 from ._tree.reorder import rev as rev
 from ._tree.tree import Hclust as Hclust

@@ -54,14 +54,21 @@ def square(source: Source) -> Floats:
 
 def row_of(source: Source, row: int) -> Floats:
     """The distances from one observation to all. That to itself is undefined."""
-    out = aligned(padded(source.n))
-    _fill_row(source.blocks(), packed(source.points), row, out)
-    return out[: source.n]
+    return between(source, np.array([row]), np.arange(source.n)).ravel()
+
+
+def between(source: Source, rows: Ints, columns: Ints) -> Floats:
+    """The distances from some observations to others. That from one to itself is undefined."""
+    out = np.empty((len(rows), padded(len(columns))))
+    _fill_rows(source.blocks(), packed(source.points[columns]), rows, out)
+    return out[:, : len(columns)]
 
 
 @tight_kernel
-def _fill_row(reader: Reader, columns: Floats, row: int, out: Floats) -> None:
-    measure_row(reader, columns, row, 0, len(reader.points), pointer(out, 0))
+def _fill_rows(reader: Reader, columns: Floats, rows: Ints, out: Floats) -> None:
+    width = out.shape[1]
+    for at in range(len(rows)):
+        measure_row(reader, columns, rows[at], 0, width, pointer(out, at * width))
 
 
 def _tabulate(source: Source, destination: _Destination, title: str) -> None:

@@ -16,6 +16,7 @@ GROUPS = (
     "mixed",
     "ecology",
     "agreement",
+    "modules",
 )
 _FOLDER = Path(__file__).parents[2] / "fixtures" / "answers"
 

@@ -1,0 +1,1 @@
+"""The cuts of dynamicTreeCut and WGCNA, which leave some observations out, and their colours."""

@@ -1,0 +1,112 @@
+"""`cutreeDynamic` of R's dynamicTreeCut package."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from pyhclust._arithmetic.target import platform_of
+from pyhclust._distance.dist import Dist
+from pyhclust._inputs.arguments import match_choice
+from pyhclust._options import options
+from pyhclust._tree.modules.arguments import (
+    checked_number,
+    given_numbers,
+    refuse_others,
+    require_flags,
+)
+from pyhclust._tree.modules.assignment import PamRules, assigned
+from pyhclust._tree.modules.blocks import LARGEST, Blocks
+from pyhclust._tree.modules.branches import BranchWalk
+from pyhclust._tree.modules.limits import base_and_cut, branch_limits
+from pyhclust._tree.modules.numbering import numbered_by_size
+from pyhclust._tree.modules.runs import divided_runs
+from pyhclust._tree.tree import Hclust, require_tree
+
+
+def cutreeDynamic(
+    dendro: Hclust,
+    cutHeight: float | None = None,
+    minClusterSize: float = 20,
+    method: str = "hybrid",
+    distM: Any = None,
+    deepSplit: float | None = None,
+    maxCoreScatter: float | None = None,
+    minGap: float | None = None,
+    maxAbsCoreScatter: float | None = None,
+    minAbsGap: float | None = None,
+    minSplitHeight: float | None = None,
+    minAbsSplitHeight: float | None = None,
+    *,
+    pamStage: bool = True,
+    pamRespectsDendro: bool = True,
+    useMedoids: bool = False,
+    maxDistToLabel: float | None = None,
+    maxPamDist: float | None = None,
+    respectSmallClusters: bool = True,
+    verbose: int = 2,
+    indent: int = 0,
+    **others: Any,
+) -> Any:
+    """Cut each branch of a tree at a height of its own, by its shape.
+
+    Clusters are numbered from 1 by falling size, and 0 marks observations that are in none. The
+    result is a Series if the tree has labels.
+
+    "hybrid" keeps the branches below `cutHeight` that have `minClusterSize` members, a tight core
+    and a gap above it. `deepSplit`, from 0 to 4 and by default 1, sets both limits: more gives
+    smaller clusters. With `pamStage`, the other observations may then join the nearest cluster.
+    `distM` is the `Dist` or square matrix that the tree was made from.
+
+    "tree" needs only the tree. A true `deepSplit` divides its clusters again and again.
+
+    >>> from pyhclust import dist, hclust
+    >>> d = dist([3, 20, 27, 33, 35, 36, 40, 41, 42, 48, 50, 52])
+    >>> cutreeDynamic(hclust(d, "average"), distM=d, minClusterSize=3, deepSplit=3)
+    array([0, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 3])
+    """
+    require_tree(dendro, "dendro")
+    if not np.abs(dendro.height).max() < LARGEST:
+        raise ValueError(f"dendro has a height of {LARGEST:g} or more, too large to add up")
+    refuse_others(others)
+    require_flags(
+        pamStage=pamStage,
+        pamRespectsDendro=pamRespectsDendro,
+        useMedoids=useMedoids,
+        respectSmallClusters=respectSmallClusters,
+    )
+    is_hybrid = match_choice(method, ("hybrid", "tree"), "method") == "hybrid"
+    least = checked_number(minClusterSize, "minClusterSize")
+    if not 0 <= least < np.inf:
+        raise ValueError(f"minClusterSize must be finite and not negative, but it is {least:g}")
+    given = given_numbers(
+        cutHeight=cutHeight,
+        deepSplit=3 * deepSplit if isinstance(deepSplit, bool | np.bool_) else deepSplit,
+        maxCoreScatter=maxCoreScatter,
+        minGap=minGap,
+        maxAbsCoreScatter=maxAbsCoreScatter,
+        minAbsGap=minAbsGap,
+        minSplitHeight=minSplitHeight,
+        minAbsSplitHeight=minAbsSplitHeight,
+        maxDistToLabel=maxDistToLabel,
+        maxPamDist=maxPamDist,
+    )
+    depth = given.get("deepSplit", float(method == "hybrid"))  # As in R, not for "hyb".
+    if is_hybrid and distM is None:
+        warnings.warn('"hybrid" needs distM. As in R, "tree" is used instead', stacklevel=2)
+    if not is_hybrid or distM is None:
+        clusters = divided_runs(dendro, given.get("cutHeight"), least, depth != 0)
+        return numbered_by_size(clusters, dendro)
+
+    d = Blocks.of(distM, dendro)
+    if maxDistToLabel is not None:
+        warnings.warn("maxDistToLabel is R's old name for maxPamDist", FutureWarning, stacklevel=2)
+    base, cut = base_and_cut(dendro.height, given.get("cutHeight"))
+    if np.count_nonzero(dendro.height <= cut) < least:
+        return numbered_by_size(np.zeros(dendro.n, np.int64), dendro)
+    limits = branch_limits(least, base, cut, depth, given)
+    farthest = given.get("maxDistToLabel", given.get("maxPamDist", given.get("cutHeight", cut)))
+    rules = PamRules(pamRespectsDendro, respectSmallClusters, useMedoids, farthest)
+    with options(r_platform=platform_of(distM._r) if isinstance(distM, Dist) else None):
+        walk = BranchWalk(dendro, cut, limits, d)
+        return numbered_by_size(assigned(walk, d, rules) if pamStage else walk.numbers, dendro)

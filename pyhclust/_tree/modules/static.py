@@ -1,0 +1,34 @@
+"""WGCNA's `cutreeStatic`."""
+
+from typing import Any
+
+import numpy as np
+
+from pyhclust._runtime.arrays import Ints
+from pyhclust._tree.cut import cutree
+from pyhclust._tree.modules.arguments import checked_number
+from pyhclust._tree.modules.numbering import numbered_by_size
+from pyhclust._tree.tree import Hclust, require_tree
+
+
+def cutreeStatic(dendro: Hclust, cutHeight: float = 0.9, minSize: float = 50) -> Any:
+    """Cut a tree at one height, and keep the clusters of `minSize` or more observations.
+
+    They are numbered from 1 by falling size, and all else is 0.
+
+    >>> from pyhclust import dist, hclust
+    >>> cutreeStatic(hclust(dist([0, 1, 10, 20, 21, 22])), cutHeight=5, minSize=2)
+    array([2, 2, 0, 1, 1, 1])
+    """
+    require_tree(dendro, "dendro")
+    clusters = clusters_below(dendro, checked_number(cutHeight, "cutHeight"))
+    return numbered_by_size(clusters, dendro, checked_number(minSize, "minSize"))
+
+
+def clusters_below(tree: Hclust, height: float) -> Ints:
+    """`cutree`, with no advice to give `k` and no objection to infinity."""
+    if (drops := np.flatnonzero(np.diff(tree.height) < 0)).size:
+        raise ValueError(
+            f"this cut needs sorted heights, but those of dendro go down at step {drops[0] + 2}"
+        )
+    return np.asarray(cutree(tree, h=min(height, tree.height[-1])))
