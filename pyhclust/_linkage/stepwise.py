@@ -26,9 +26,29 @@ from pyhclust._runtime.lanes import (
 from pyhclust._runtime.routine import pointer
 
 
-class _Stepping(NamedTuple):
+class Stepping(NamedTuple):
     update: Update
     rule: TieRule
+
+
+class Steps(NamedTuple):
+    """What each step merged. An overflow leaves the remaining `heights` as they were.
+
+    Under `FIRST`, `runners_up` gets the distance of the next nearest pair, unless it is empty.
+    """
+
+    slots: Ints
+    heights: Floats
+    runners_up: Floats
+
+
+def stepping(linkage: Linkage, fusion: Fusion) -> Stepping:
+    return Stepping(for_lines(linkage, fusion), linkage.tie_rule)
+
+
+def new_steps(n: int, *, with_runners_up: bool = False) -> Steps:
+    slots, heights = np.empty((n - 1, 2), np.int64), np.full(n - 1, math.inf)
+    return Steps(slots, heights, np.empty(n - 1 if with_runners_up else 0))
 
 
 def merge_stepwise(
@@ -37,25 +57,24 @@ def merge_stepwise(
     n = source.n
     matrix, state = aligned(padded(n), row_stride(n)), aligned(4, padded(n), fill=1)
     state[0, :n] = members
-    slots, heights = np.empty((n - 1, 2), np.int64), np.full(n - 1, math.inf)
-    method = _Stepping(for_lines(linkage, fusion), linkage.tie_rule)
-    _merge(source.blocks(), packed(source.points), method, matrix, state, slots, heights)
-    return slots, heights
+    steps = new_steps(n)
+    _measure(source.blocks(), packed(source.points), matrix)
+    merge_square(stepping(linkage, fusion), matrix, state, steps)
+    return steps.slots, steps.heights
 
 
 @tight_kernel
-def _merge(
-    reader: Reader,
-    columns: Floats,
-    method: _Stepping,
-    matrix: Floats,
-    state: Floats,
-    slots: Ints,
-    heights: Floats,
-) -> None:
-    n, stride, (update, rule) = len(reader.points), matrix.shape[1], method
+def _measure(reader: Reader, columns: Floats, matrix: Floats) -> None:
+    n = len(reader.points)
+    measure_block(reader, columns, Block(0, n, 0, n), pointer(matrix, 0), matrix.shape[1])
+
+
+@tight_kernel
+def merge_square(method: Stepping, matrix: Floats, state: Floats, steps: Steps) -> None:
+    """Use up a symmetric `matrix`. Of the four rows of `state`, the first has the sizes."""
+    (update, rule), (slots, heights, runners_up) = method, steps
+    n, stride = len(slots) + 1, matrix.shape[1]
     size, rank, nearest, gap = state[0], state[1], state[2], state[3]
-    measure_block(reader, columns, Block(0, n, 0, n), pointer(matrix, 0), stride)
     for slot in range(len(rank)):
         rank[slot] = -slot if slot < n else GONE
     for slot in range(n):
@@ -78,6 +97,9 @@ def _merge(
         slots[step, 0], slots[step, 1], heights[step] = i, j, d
         rank[j] = GONE
         x, y = pointer(matrix, i * stride), pointer(matrix, j * stride)
+        if len(runners_up):  # It is the pair of another slot, or another pair of this one.
+            gap[i] = scan(x, rank, rank[i], i, n, rule)[0]
+            runners_up[step] = min(gap[j], scan(pointer(gap, 0), rank, GONE, 0, n, rule)[0])
         merge_lines(update, Lines(x, y, x, pointer(size, 0), n, 1), Merge(d, size[i], size[j]))
         for at in range(0, n, WIDTH):
             store_strided(matrix, at * stride + i, stride, load(x, at))
