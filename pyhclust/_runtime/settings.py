@@ -15,6 +15,7 @@ _SECONDS_TO_DECIDE = 0.5
 
 _of_process: list["Change"] = []
 _of_blocks: ContextVar[tuple["Change", ...]] = ContextVar("pyhclust options", default=())
+_of_employer: ContextVar[dict[str, Any] | None] = ContextVar("pyhclust employer", default=None)
 
 
 def setting(name: str, default: Any = None) -> Any:
@@ -22,10 +23,29 @@ def setting(name: str, default: Any = None) -> Any:
     for change in reversed(_of_blocks.get()):
         if name in change.values:
             return change.values[name]
+    if (values := _of_employer.get()) is not None:
+        return values.get(name, default)
     for change in _of_process[::-1]:
         if name in change.values and change.is_for_process():
             return change.values[name]
     return default
+
+
+def all_settings() -> dict[str, Any]:
+    """The value of every setting that has been chosen, as this thread sees it."""
+    names = {name for change in (*_of_process, *_of_blocks.get()) for name in change.values}
+    return {name: value for name in names if (value := setting(name)) is not None}
+
+
+@contextmanager
+def only(values: dict[str, Any]) -> Iterator[None]:
+    """For working on another's behalf: this thread has these settings, and none of its own."""
+    blocks, employer = _of_blocks.set(()), _of_employer.set(values)
+    try:
+        yield
+    finally:
+        _of_blocks.reset(blocks)
+        _of_employer.reset(employer)
 
 
 @contextmanager

@@ -3,7 +3,9 @@
 import math
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 from functools import partial
 from numbers import Real
@@ -26,6 +28,11 @@ from pyhclust._tables.random.stream import Stream
 from pyhclust._tables.random.weighted import weighted_sample
 
 _LARGEST_POPULATION = 4.5e15
+_lent: ContextVar[Stream | None] = ContextVar("pyhclust stream", default=None)
+
+
+class OutOfTurn(BaseException):
+    """Work that has a `lent` stream reached for another. No `except Exception` may hide that."""
 
 
 class Generator:
@@ -52,7 +59,7 @@ class Generator:
         low, high = _recycled(min, count, "min"), _recycled(max, count, "max")
         valid = np.isfinite(low) & np.isfinite(high) & (low <= high)
         with np.errstate(all="ignore"):
-            return _stretched(self._stream.uniforms, count, low, high - low, valid)
+            return _stretched(stream_of(self).uniforms, count, low, high - low, valid)
 
     def rnorm(self, n: Any, mean: Any = 0, sd: Any = 1) -> Floats:
         """As the function `rnorm`."""
@@ -60,7 +67,7 @@ class Generator:
         mean, sd = _recycled(mean, count, "mean"), _recycled(sd, count, "sd")
         valid = ~np.isnan(mean) & np.isfinite(sd) & (sd >= 0)
         with np.errstate(all="ignore"):
-            return _stretched(partial(normals, self._stream), count, mean, sd, valid)
+            return _stretched(partial(normals, stream_of(self)), count, mean, sd, valid)
 
     def sample(
         self, x: Any, size: int | None = None, replace: bool = False, prob: Any = None
@@ -92,11 +99,11 @@ class Generator:
             advice = " without replace=True" if n else ""
             raise ValueError(f"size is {size}, but {int(n)} values are too few for that{advice}")
         if prob is None:
-            return even_sample(self._stream, n, size, replace)
+            return even_sample(stream_of(self), n, size, replace)
         weights = as_vector(prob, "prob")
         if len(weights) != int(n):
             raise ValueError(f"prob has {len(weights)} probabilities for {int(n)} values")
-        return weighted_sample(self._stream, weights, size, replace)
+        return weighted_sample(stream_of(self), weights, size, replace)
 
 
 _shared = Generator()
@@ -112,6 +119,8 @@ def set_seed(seed: int | None, *, r_version: str | None = None) -> None:
     array([0.91480604, 0.93707541])
     """
     global _shared
+    if _lent.get() is not None:
+        raise OutOfTurn
     _shared = Generator(seed, r_version=r_version)
 
 
@@ -152,7 +161,21 @@ def stream_of(generator: Generator | None) -> Stream:
     """The stream of a generator, or else the one that `set_seed` seeds."""
     if not isinstance(generator, Generator | None):
         raise TypeError(f"generator must be a pyhclust.Generator, not {type(generator)}")
-    return (generator or _shared)._stream
+    if (stream := _lent.get()) is None:
+        return (generator or _shared)._stream
+    if generator not in (None, _shared):
+        raise OutOfTurn
+    return stream
+
+
+@contextmanager
+def lent(stream: Stream) -> Iterator[None]:
+    """In this thread, `stream` stands for the one that `set_seed` seeds, and no other is open."""
+    token = _lent.set(stream)
+    try:
+        yield
+    finally:
+        _lent.reset(token)
 
 
 def _number(given: Any, name: str) -> float:

@@ -1,7 +1,9 @@
 """R's uniform numbers and indexes, from NumPy's Mersenne Twister."""
 
 import math
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +20,14 @@ _LARGEST_R_INTEGER = 2**31 - 1
 # Enough to make the call cheap, and few enough to stay in the cache.
 BATCH = 2**15
 
+# A draw, which `draw(stream)` makes again from any stream.
+Draw: TypeAlias = Callable[["Stream"], object]
+
 
 class Stream:
     """Never takes a word from the Twister that R would not, so the two stay in step."""
+
+    _notes: list[Draw] | None = None
 
     def __init__(self, seed: int | None, r_version: str | None) -> None:
         self._twister = np.random.MT19937()
@@ -37,8 +44,32 @@ class Stream:
         """Whether indexes are rounded from uniform numbers, as before R 3.6."""
         return not target_r(self._r_version).samples_by_rejection
 
+    def is_level_with(self, other: "Stream") -> bool:
+        """Whether both will give the same numbers from here on."""
+        own, others = self._twister.state["state"], other._twister.state["state"]
+        return own["pos"] == others["pos"] and np.array_equal(own["key"], others["key"])
+
+    def move_to(self, other: "Stream") -> None:
+        self._twister.state = other._twister.state
+
+    def copy(self) -> "Stream":
+        twin = Stream(None, self._r_version)
+        twin.move_to(self)
+        return twin
+
+    @contextmanager
+    def noting(self) -> Iterator[list[Draw]]:
+        """Collect the draws that are made meanwhile."""
+        outer, self._notes = self._notes, []
+        try:
+            yield self._notes
+        finally:
+            self._notes = outer
+
     def uniforms(self, count: int) -> Floats:
         """Numbers strictly between 0 and 1."""
+        if self._notes is not None:
+            self._notes.append(lambda stream: stream._twister.random_raw(count, output=False))
         values = np.empty(count)
         for start in range(0, count, BATCH):
             batch = values[start : start + BATCH]
@@ -67,6 +98,9 @@ class Stream:
         return self._by_rejection(count, limit, False, places), places
 
     def _by_rejection(self, count: int, limit: int, shrinking: bool, places: Floats) -> Ints:
+        if self._notes is not None:
+            request = count, limit, shrinking, places.copy()
+            self._notes.append(lambda stream: stream._by_rejection(*request))
         found, done, words = np.empty(count, np.int64), 0, np.empty(0, np.uint64)
         while done < count:
             bits = math.ceil(math.log2(limit))
