@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from numbers import Real
 
+import numpy as np
+
 
 def match_choice(given: object, choices: Sequence[str], name: str) -> str:
     """The choice that `given` spells or, as in R, abbreviates."""
@@ -33,6 +35,15 @@ def as_number(given: object, name: str) -> float:
     if not isinstance(given, Real):
         raise TypeError(f"{name} must be a number, not {given!r}")
     return float(given)
+
+
+def as_count(given: object, name: str, least: int = 1) -> int:
+    """As in R, a fraction is dropped."""
+    if isinstance(given, np.ndarray) and given.size == 1:
+        given = given.item()
+    if not least <= (number := as_number(given, name)) < np.inf:
+        raise ValueError(f"{name} must be {least} or more, not {given}")
+    return int(number)
 
 
 def _listed(choices: Sequence[str]) -> str:

@@ -24,8 +24,8 @@ _MIDDLE, _REACH = 1.5, 0.5 - 2.0**-40
 
 
 @helper
-def sum_values(x: Floats) -> Pair:
-    total, zeros = (0.0, 0.0), scratch(_RUN)
+def sum_values(x: Floats, total: Pair) -> Pair:
+    zeros = scratch(_RUN)
     for i in range(_RUN):
         zeros[i] = 0.0
     for start in range(0, len(x), _RUN):

@@ -7,12 +7,13 @@ from pyhclust._runtime.jit import inline
 
 
 @inline
-def sum_values(x: Floats, zero: Number) -> Number:
-    if len(zero) == 2:
-        return pair_runs.sum_values(x)
-    total = zero
+def sum_values(x: Floats, start: Number) -> Number:
+    """`start` is a zero, or the sum so far."""
+    if len(start) == 2:
+        return pair_runs.sum_values(x, start)
+    total = start
     for value in x:
-        total = add(total, widen(value, zero))
+        total = add(total, widen(value, start))
     return total
 
 

@@ -1,12 +1,11 @@
 """`pam` of R's cluster package."""
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from pyhclust._distance.dissimilarity import table_and_dissimilarity
-from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.arguments import as_count, match_choice
 from pyhclust._inputs.tables import as_vector
 from pyhclust._partition.pam.description import clustering_of, described, partition_of
 from pyhclust._partition.pam.search import Search
@@ -51,13 +50,13 @@ def pam(
     """
     _require_original(variant, pamonce)
     table, d = table_and_dissimilarity(x, diss, metric, stand)
-    k = _count(k, "k")
+    k = as_count(k, "k")
     if k >= d.n:
         raise ValueError(f"k must be below the number of observations, {d.n:,}, but it is {k:,}")
 
     if isinstance(medoids, str) or (medoids is None and nstart is not None):
         match_choice("random" if medoids is None else medoids, ["random"], "medoids")
-        stream, count = stream_of(generator), 1 if nstart is None else _count(nstart, "nstart")
+        stream, count = stream_of(generator), 1 if nstart is None else as_count(nstart, "nstart")
         blank = Search(d, k)
         runs = (_run(blank.fork(), even_sample(stream, d.n, k), do_swap) for _ in range(count))
         search, built = min(runs, key=lambda run: run[0].cost / d.n)
@@ -96,16 +95,6 @@ def _require_original(variant: str, pamonce: Any) -> None:
             f"pam has no {given}: that search can end at other medoids than R's default. "
             'Leave it out here and in R, for the variant "original"'
         )
-
-
-def _count(given: Any, name: str) -> int:
-    if isinstance(given, np.ndarray) and given.size == 1:
-        given = given.item()
-    if not isinstance(given, Real):
-        raise TypeError(f"{name} must be a number, not {given!r}")
-    if not 1 <= float(given) < np.inf:
-        raise ValueError(f"{name} must be 1 or more, not {given}")
-    return int(float(given))
 
 
 def _checked_medoids(medoids: Any, k: int, n: int) -> Ints:

@@ -17,8 +17,8 @@ from pyhclust._tables.cor.pearson import pearson
 from pyhclust._tables.cor.ranks import kendall, pairwise_spearman, ranked
 from pyhclust._tables.cor.tiles import Columns, Correlations
 
-_PAIRWISE = "pairwise.complete.obs"
-_USES = ("everything", "all.obs", "complete.obs", "na.or.complete", _PAIRWISE)
+PAIRWISE = "pairwise.complete.obs"
+USES = ("everything", "all.obs", "complete.obs", "na.or.complete", PAIRWISE)
 _METHODS = ("pearson", "kendall", "spearman")
 _WORKING_COPIES = 6
 
@@ -61,12 +61,19 @@ def cov(x: Any, y: Any = None, use: str = "everything", method: str = "pearson")
     return _between_columns(x, y, use, method, for_cov=True)
 
 
+def quiet_pearson(table: Table, name: str, use: str) -> Floats:
+    """`cor(table, use=use)` off the diagonal, with no warning. `use` is one of `USES`."""
+    columns = Columns(_usable({name: table}, use), 0)
+    if len(columns.values) < 2:
+        return np.full(columns.shape, np.nan)
+    return _correlate(columns, use == PAIRWISE, "pearson").values
+
+
 def _between_columns(x: Any, y: Any, use: str, method: str, *, for_cov: bool) -> Any:
-    use, method = match_choice(use, _USES, "use"), match_choice(method, _METHODS, "method")
-    if for_cov and use == _PAIRWISE and method != "pearson":
+    use, method = match_choice(use, USES, "use"), match_choice(method, _METHODS, "method")
+    if for_cov and use == PAIRWISE and method != "pearson":
         raise ValueError(
-            f'as in R, cov has no {method} covariance for use="{_PAIRWISE}". '
-            'Pass use="complete.obs"'
+            f'as in R, cov has no {method} covariance for use="{PAIRWISE}". Pass use="complete.obs"'
         )
     left = as_table(x)
     right = left if y is None else as_table(y, "y")
@@ -87,8 +94,8 @@ def _between_columns(x: Any, y: Any, use: str, method: str, *, for_cov: bool) ->
     if len(columns.values) < 2 or 0 in shape:
         values = np.full(shape, np.nan)
     else:
-        values, met_constant = _correlate(columns, use == _PAIRWISE, method)
-        if y is None and use != _PAIRWISE and not for_cov:
+        values, met_constant = _correlate(columns, use == PAIRWISE, method)
+        if y is None and use != PAIRWISE and not for_cov:
             np.fill_diagonal(values, 1.0)
         if met_constant and np.isnan(values).any():
             warnings.warn(
@@ -121,7 +128,7 @@ def _usable(tables: dict[str, Table], use: str) -> Floats:
     elif use in ("complete.obs", "na.or.complete"):
         values = values.T.compress(~np.isnan(values).any(axis=1), axis=1).T
         if use == "complete.obs" and values.size == 0:
-            raise ValueError(f'no row is complete. Drop some columns, or pass use="{_PAIRWISE}"')
+            raise ValueError(f'no row is complete. Drop some columns, or pass use="{PAIRWISE}"')
     else:
         for name, table in tables.items():
             _check(table, name, use)
