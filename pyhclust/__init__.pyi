@@ -23,6 +23,13 @@ from ._plot.boxes import rect_hclust as rect_hclust
 from ._plot.generic import plot as plot
 from ._plot.heatmap import Heatmap as Heatmap
 from ._plot.heatmap import heatmap as heatmap
+from ._plot.p_values import pvrect as pvrect
+from ._resampling.gap.clus_gap import clusGap as clusGap
+from ._resampling.gap.max_se import maxSE as maxSE
+from ._resampling.gap.result import ClusGap as ClusGap
+from ._resampling.pvclust.pick import pvpick as pvpick
+from ._resampling.pvclust.pvclust import pvclust as pvclust
+from ._resampling.pvclust.result import Pvclust as Pvclust
 from ._tables.cor.cor import cor as cor
 from ._tables.cor.cor import cov as cov
 from ._tables.cor.cov2cor import cov2cor as cov2cor

@@ -38,7 +38,7 @@ def rscript(specs: Sequence[str], script: str, *arguments: str) -> None:
 
 
 def regenerate_fixtures() -> None:
-    for script in ("tables.R", "datasets.R", "inputs.R", "record.R"):
+    for script in ("tables.R", "datasets.R", "inputs.R", "record.R", "lung.R"):
         rscript(pins.REFERENCE, script)
     for platform, r in PLATFORMS.items():
         suite = f"pyhclust/validation/_conformance/{platform}.json.gz"

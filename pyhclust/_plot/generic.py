@@ -5,11 +5,15 @@ from functools import update_wrapper
 from typing import TYPE_CHECKING, Any
 
 from pyhclust._plot.dendrogram import plot_tree
+from pyhclust._plot.gap import plot_gap
+from pyhclust._plot.p_values import plot_pvclust
+from pyhclust._resampling.gap.result import ClusGap
+from pyhclust._resampling.pvclust.result import Pvclust
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_METHODS: dict[type, Callable[..., "Axes"]] = {}
+_METHODS: dict[type, Callable[..., "Axes"]] = {Pvclust: plot_pvclust, ClusGap: plot_gap}
 
 
 def plot(tree: Any, *arguments: Any, **options: Any) -> "Axes":

@@ -17,6 +17,7 @@ GROUPS = (
     "ecology",
     "agreement",
     "modules",
+    "resampling",
 )
 _FOLDER = Path(__file__).parents[2] / "fixtures" / "answers"
 

@@ -20,6 +20,8 @@ from pyhclust._io.r_objects.vectors import PLAIN_CLASSES, stored_values, values_
 from pyhclust._ordination.components import Prcomp
 from pyhclust._partition.kmeans.result import KMeans
 from pyhclust._partition.pam.result import Pam, SilInfo
+from pyhclust._resampling.gap.result import ClusGap
+from pyhclust._resampling.pvclust.result import Pvclust
 from pyhclust._tree.tree import Hclust
 
 MAX_NESTING = 100
@@ -71,6 +73,8 @@ class Converter:
             "kmeans": self._kmeans,
             "pam": self._pam,
             "prcomp": self._prcomp,
+            "pvclust": self._pvclust,
+            "clusGap": self._clus_gap,
             "data.frame": self._data_frame,
         }
         for name in classes:
@@ -257,6 +261,18 @@ class Converter:
             diss,
             data,
         )
+
+    def _pvclust(self, node: Node) -> Pvclust:
+        """With the types that our own `pvclust` gives."""
+        names = ("hclust", "edges", "count", "nboot", "r")
+        parts = _parts(node, *names)
+        tree, edges, count, nboot, r = (self.convert(parts[name]) for name in names)
+        return Pvclust(tree, edges, _retyped(count, np.int64), _retyped(nboot, np.int64), r)
+
+    def _clus_gap(self, node: Node) -> ClusGap:
+        parts = _parts(node, "Tab", "spaceH0", "n", "B")
+        space, n, count = (parts[name].values[0] for name in ("spaceH0", "n", "B"))
+        return ClusGap(self.convert(parts["Tab"]), space, int(n), int(count))
 
     def _labels(self, node: Node) -> Labels:
         labels = self.convert(node)

@@ -20,6 +20,9 @@ from pyhclust._io.r_objects.vectors import NA_LEVEL
 from pyhclust._ordination.components import Prcomp, component_names
 from pyhclust._partition.kmeans.result import KMeans
 from pyhclust._partition.pam.result import Pam, SilInfo
+from pyhclust._resampling.gap.result import ClusGap
+from pyhclust._resampling.pvclust.pick import Picked
+from pyhclust._resampling.pvclust.result import Pvclust
 from pyhclust._tree.branches import TreeCut
 from pyhclust._tree.tree import Hclust, LoneLeaf
 
@@ -62,6 +65,12 @@ def to_r(value: Any) -> Node:
             return _pam(value)
         case SilInfo():
             return _silinfo(value)
+        case Pvclust():
+            return _list(vars(value).values(), {"names": _texts(vars(value)), "class": "pvclust"})
+        case ClusGap():
+            return _list(vars(value).values(), {"names": _texts(vars(value)), "class": "clusGap"})
+        case Picked():
+            return to_r(value._asdict())
         case pd.DataFrame():
             return _table(value, origin.attributes)
         case pd.Series() if value.attrs.get("r_class") == "array":

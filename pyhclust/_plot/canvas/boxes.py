@@ -14,9 +14,10 @@ from pyhclust._tree.tree import Hclust
 from pyhclust.colors._meaning import as_colours
 
 
-def draw_boxes(ax: Axes | None, tree: Hclust, sides: Floats, top: float, border: Any) -> None:
-    """A box between each pair of `sides`, from the foot of the Axes up to `top`."""
+def draw_boxes(ax: Axes | None, tree: Hclust, sides: Floats, top: Any, border: Any) -> None:
+    """A box between each pair of `sides`, from the foot of the Axes up to one `top`, or its own."""
     colours = as_colours(border, "border")
+    tops = np.broadcast_to(top, len(sides))
     fitter = _dendrogram_of(tree, ax)
     fitter.label_width = 0.75  # R's boxes pass close to the outer leaves.
     fitter.fit()
@@ -28,7 +29,7 @@ def draw_boxes(ax: Axes | None, tree: Hclust, sides: Floats, top: float, border:
 
     def stretch(ax: Axes) -> None:
         foot = min(ax.get_xlim() if fitter.horiz else ax.get_ylim())
-        for box, (left, right) in zip(boxes, sides, strict=True):
+        for box, (left, right), top in zip(boxes, sides, tops, strict=True):
             if fitter.horiz:
                 box.set_bounds(foot, left, top - foot, right - left)
             else:

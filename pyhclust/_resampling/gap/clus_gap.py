@@ -1,0 +1,150 @@
+"""R's `clusGap`."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._arithmetic.moments import column_moments
+from pyhclust._arithmetic.sums import column_means
+from pyhclust._inputs.arguments import as_count, as_number, match_choice
+from pyhclust._inputs.matching import require_same_order
+from pyhclust._inputs.tables import Table, as_strict_table, as_vector, first_cell
+from pyhclust._partition.kmeans.kmeans import kmeans
+from pyhclust._partition.pam.pam import pam
+from pyhclust._resampling.driver import run_replicates
+from pyhclust._resampling.gap.dispersion import log_dispersions
+from pyhclust._resampling.gap.reference import Box, box_around
+from pyhclust._resampling.gap.result import ClusGap
+from pyhclust._resampling.job import Job
+from pyhclust._resampling.workers import check_n_jobs
+from pyhclust._runtime import memory
+from pyhclust._runtime.arrays import Floats
+
+_WORKING_COPIES = 8
+_CELLS_WORTH_THREADS = 1500  # With fewer, Python takes most of the time.
+
+
+def clusGap(
+    x: Any,
+    FUNcluster: Callable[..., Any],
+    K_max: int,
+    B: int = 100,
+    d_power: float = 1,
+    spaceH0: str = "scaledPCA",
+    *,
+    n_jobs: int | None = None,
+    verbose: bool = True,
+    **more: Any,
+) -> ClusGap:
+    """The gap statistic for 1 to `K_max` clusters of the rows of `x`. `maxSE` picks a k from it.
+
+    `FUNcluster(x, k, **more)` gives each row's cluster, or a result that has them, as `kmeans` and
+    `pam` do. The spread within its clusters, from distances to the power `d_power`, is compared
+    with that in `B` uniform tables. They fill a box along the principal axes of `x` or, with
+    `spaceH0="original"`, along its columns. `verbose=False` hides the progress bar.
+
+    `n_jobs` and `joblib.parallel_config` choose the workers, and never change the result. By
+    default `kmeans` and `pam` run on threads, and a function of your own in the calling thread.
+
+    >>> from pyhclust import kmeans, maxSE, set_seed
+    >>> set_seed(1)
+    >>> gap = clusGap([[0], [1], [2], [3], [50], [51], [52], [53]], kmeans, 4, B=20, nstart=5)
+    >>> maxSE(gap.Tab["gap"], gap.Tab["SE.sim"])
+    2
+    """
+    check_n_jobs(n_jobs)
+    if not callable(FUNcluster):
+        raise TypeError(f"FUNcluster must be a function of a table and k, not {FUNcluster!r}")
+    most, count = as_count(K_max, "K_max", least=2), as_count(B, "B")
+    if count != B:
+        raise ValueError(f"B must be a whole number, not {B}")
+    if not 0 < (power := as_number(d_power, "d_power")) < math.inf:
+        raise ValueError(f"d_power must be finite and positive, not {d_power}")
+    spaceH0 = match_choice(spaceH0, ["scaledPCA", "original"], "spaceH0")
+    table = _checked_table(x)
+    memory.require(24 * most * (count + len(table.values)), f"clusGap up to k = {most:,}")
+
+    is_ours = (FUNcluster.func if isinstance(FUNcluster, partial) else FUNcluster) in (kmeans, pam)
+    if is_ours:  # Labels would only cost them time.
+        table = Table(table.values)
+    job = _Simulation(
+        "clusGap",
+        count,
+        is_ours and table.values.size >= _CELLS_WORTH_THREADS,
+        partial(FUNcluster, **more),
+        most,
+        power,
+        box_around(table.values, is_rotated=spaceH0 == "scaledPCA"),
+        table._replace(values=np.empty(0), rows=None),
+    )
+    observed, simulated = job.log_w(table), np.empty((count, most))
+
+    def keep(batch: range, rows: Floats) -> None:
+        simulated[batch.start : batch.stop] = rows
+
+    run_replicates(job, n_jobs, keep, quiet=not verbose)
+    return ClusGap(_tabulated(observed, simulated), spaceH0, len(table.values), count)
+
+
+def _checked_table(x: Any) -> Table:
+    table = as_strict_table(x, copies=_WORKING_COPIES)
+    if table.values.size == 0:
+        raise ValueError(f"x is empty: its shape is {table.values.shape}")
+    if not (np.abs(table.values) < 1e150).all():
+        cell = first_cell(table, lambda values: ~(np.abs(values) < 1e150))
+        raise ValueError(
+            f"clusGap needs numbers that are not missing and have finite squares, unlike that in "
+            f"{cell} of x. Drop that row, or fill it in"
+        )
+    return table
+
+
+@dataclass(frozen=True)
+class _Simulation(Job[Floats]):
+    cluster: Callable[[Any, int], Any]
+    most: int
+    power: float
+    box: Box
+    form: Table  # That of a reference table, which has only the data's column labels.
+
+    def run(self, batch: range) -> Floats:
+        return np.array([self.log_w(self.form._replace(values=self.box.draw())) for _ in batch])
+
+    def log_w(self, table: Table) -> Floats:
+        partitions = np.zeros((self.most, len(table.values)))
+        for k in range(2, self.most + 1):
+            own = table._replace(values=table.values.copy())  # As in R, a change to it is lost.
+            partitions[k - 1] = _clusters_in(self.cluster(own.for_user(), k), table)
+        return log_dispersions(table.values, partitions, self.power)
+
+
+def _clusters_in(result: Any, table: Table) -> Floats:
+    if not isinstance(result, np.ndarray | pd.Series):
+        parts = result if isinstance(result, Mapping) else getattr(result, "__dict__", {})
+        names = ("cluster", "clustering", "labels_")
+        result = next((parts[name] for name in names if name in parts), result)
+    name = "FUNcluster(x, k)"
+    if table.rows is not None:
+        require_same_order(result, name, table.rows, "x.index")
+    clusters = as_vector(result, name)
+    if len(clusters) != len(table.values) or np.isnan(clusters).any():
+        raise ValueError(
+            f"{name} must give a cluster for each of the {len(table.values):,} rows, but it gave "
+            f"{np.count_nonzero(~np.isnan(clusters)):,}"
+        )
+    return clusters
+
+
+def _tabulated(observed: Floats, simulated: Floats) -> pd.DataFrame:
+    expected = column_means(simulated)
+    with np.errstate(invalid="ignore"):
+        gap = expected - observed
+    error = np.sqrt((1 + 1 / len(simulated)) * column_moments(simulated).variance)
+    table = pd.DataFrame({"logW": observed, "E.logW": expected, "gap": gap, "SE.sim": error})
+    table.attrs["r_class"] = "matrix"
+    return table

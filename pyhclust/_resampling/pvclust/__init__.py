@@ -1,0 +1,1 @@
+"""The multiscale bootstrap of Suzuki and Shimodaira (2006), as R's pvclust runs it."""
