@@ -29,7 +29,6 @@ def gap():
         {},
         {"print_pv": ["si", "au", "bp"]},
         {"print_pv": "bp"},
-        {"col_pv": [5, 6, 7]},
         {"print_num": False},
         {"print_pv": False},
     ],
@@ -47,6 +46,12 @@ def test_the_numbers_are_those_of_r(r, result, given):
     }
     texts = [text for text in plot(result, **given).texts if text.get_text() not in CARS][1:]
     assert {(t.get_position()[0], t.get_text(), to_hex(t.get_color())) for t in texts} == expected
+
+
+@pytest.mark.parametrize("colours", [["blue", 3, "black"], {"au": "blue", "edge": 1}], ids=str)
+def test_other_colours(result, colours):
+    shown = {t.get_text(): to_hex(t.get_color()) for t in plot(result, col_pv=colours).texts}
+    assert [shown[name] for name in ("au", "bp", "edge #")] == ["#0000ff", "#61d04f", "#000000"]
 
 
 @pytest.mark.parametrize("horiz", [False, True])
