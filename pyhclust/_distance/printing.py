@@ -7,22 +7,34 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._distance.source import Source
-from pyhclust._distance.tabulate import condensed
+from pyhclust._distance.tabulate import condensed, row_of
 from pyhclust._inputs.labels import Labels
 from pyhclust._runtime.arrays import Floats
 
 _DIGITS, LINE = 7, 80
-_MOST_OBSERVATIONS = 316  # R stops printing at 99,999 cells.
+_SCREEN = 60  # Lines, as for a DataFrame.
+_CORNER = 7
 
 
 def printed(source: Source, labels: Labels, diag: bool, upper: bool) -> str:
+    """As in R if that fits a screen, and otherwise the first few observations."""
     n = source.n
     if n < 2:
         return "dist(0)"
-    if n > _MOST_OBSERVATIONS:
-        return f"Dist of {n:,} observations, too many to print. as_matrix gives the square form."
-    names = [str(name) for name in (range(1, n + 1) if labels is None else labels)]
-    zero, *values = formatted(np.append(0.0, condensed(source)))
+    names = [str(name) for name in (range(1, n + 1) if labels is None else labels)[:_SCREEN]]
+    if n <= _SCREEN:
+        whole = _triangle(condensed(source), names, diag, upper)
+        if whole.count("\n") < _SCREEN:
+            return whole
+    count = min(n, _CORNER)
+    first = np.concatenate([row_of(source, row)[row + 1 : count] for row in range(count)])
+    corner = _triangle(first, names[:count], diag, upper)
+    return f"{corner}\nThe first {count} of {n:,} observations. as_matrix gives the square form."
+
+
+def _triangle(distances: Floats, names: list[str], diag: bool, upper: bool) -> str:
+    n = len(names)
+    zero, *values = formatted(np.append(0.0, distances))
     cells = np.full((n, n), " " * len(zero), dtype=object)
     cells.T[np.triu_indices(n, 1)] = values
     if upper:

@@ -96,3 +96,13 @@ def test_printing(r, x, diag, upper):
     code = "capture.output(dist(x, diag = diag, upper = upper))"
     expected = [line.rstrip() for line in r(code, x=x, diag=diag, upper=upper)]
     assert repr(dist(x, diag=diag, upper=upper)).split("\n") == expected
+
+
+@pytest.mark.parametrize("n", [30, 61, 300, 5000])
+def test_a_long_dist_prints_its_first_observations(r, n):
+    x = pd.DataFrame(np.random.default_rng(n).normal(size=(n, 3))).add_prefix("site ", axis=0)
+    expected = [line.rstrip() for line in r("capture.output(dist(x)^2)", x=x[:7])]
+    for d in dist(x) ** 2, as_dist(as_matrix(dist(x[:300]) ** 2)):
+        *corner, last = str(d).split("\n")
+        assert corner == expected
+        assert last.startswith(f"The first 7 of {d.n:,} observations")
