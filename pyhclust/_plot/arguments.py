@@ -1,5 +1,6 @@
 """The arguments that the pictures share."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 
 from pyhclust._inputs.labels import Labels, as_labels, names_in_r
 from pyhclust._inputs.tables import as_vector
+
+_PICTURES = (".png", ".pdf", ".svg", ".jpg", ".jpeg", ".tif", ".tiff", ".eps")
 
 
 def label_texts(given: Any, own: Labels, count: int) -> list[str]:
@@ -44,3 +47,10 @@ def text_scale(cex: Any, name: str) -> float | None:
     if scale <= 0:
         raise ValueError(f"{name} must be positive, not {cex!r}")
     return scale
+
+
+def picture_path(given: Any, name: str) -> Path:
+    path = Path(given)
+    if path.suffix.lower() not in _PICTURES:
+        raise ValueError(f"{name} must end in one of {', '.join(_PICTURES)}")
+    return path

@@ -1,6 +1,6 @@
 """Where the parts of a dendrogram go. A point is (position, height); leaves stand at 1 to n."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,21 +23,6 @@ class Cut(NamedTuple):
     stems: Floats  # The lines from the top of each cluster to the link above it,
     stem_numbers: Ints  # and their clusters.
     height: float | None  # None if no level line separates these clusters.
-
-
-class Side(NamedTuple):
-    """The rows, or the columns, of a heat map. `texts` and `colours` are in the data's order."""
-
-    n: int
-    tree: Hclust | None
-    texts: list[str]
-    cex: float | None
-    colours: Any
-    title: str
-
-    @property
-    def leaves(self) -> Ints:
-        return np.arange(self.n) if self.tree is None else self.tree.leaves
 
 
 def lay_out(tree: Hclust, hang: float) -> Branches:

@@ -183,6 +183,11 @@ def redblue(n: int) -> list[str]:
     return colorpanel(n, "red", "white", "blue")
 
 
+def as_codes(colours: Floats) -> list[str]:
+    """RGBA rows as R writes them, with an opacity only where it is not full."""
+    return [code.removesuffix("FF") for code in _finished(colours)]
+
+
 def _count(n: Any) -> int:
     if not 0 <= as_number(n, "n") < math.inf:
         raise ValueError(f"n must be a number of colours, not {n!r}")

@@ -192,6 +192,8 @@ def test_years_name_columns(cluster):
         (USARRESTS, "-k 2 -p 3", "only to --metric minkowski"),
         (USARRESTS, "-k 2 --distances", "is square"),
         (USARRESTS, "--plot out.txt", "must end in"),
+        (USARRESTS, "--heatmap out.txt --save out.rds", "after --heatmap must end in"),
+        (USARRESTS, "--heatmap out.png --plot out.png", "already reads or writes"),
         (USARRESTS, "--save none/out.rds", "there is no folder"),
         ("x\n1\n2\n", "--save table.csv", "already reads or writes"),
         (DATA / "none.csv", "-k 2", "No such file"),
@@ -218,3 +220,28 @@ def test_the_file_is_read_for_the_chosen_platform(cluster, platform):
         expected = read_csv(io.StringIO(content))["x"][1]
     assert (expected == 6.310724) == (platform != "x86_64")
     assert cluster.tree(content, f"--r-platform {platform}").height.tolist() == [expected]
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "texts"),
+    [
+        (USARRESTS, "--scale -k 3", ["Alabama", "Murder", "cluster", "3", "\N{MINUS SIGN}2"]),
+        (USARRESTS, "--transpose", ["Alabama", "Murder"]),
+        ("x\n5\n5\n5\n", "--height 1", ["x", "3"]),
+        (",a,b,c\na,0,1,4\nb,1,0,2\nc,4,2,0\n", "-k 2", ["a", "a", "cluster"]),
+        ("n,x,kind\np,1,a\nq,2,b\nr,4,a\n", "--metric gower", ["p", "p"]),
+    ],
+)
+def test_a_heat_map(cluster, tmp_path, source, options, texts):
+    cluster(source, f"{options} --heatmap map.svg")
+    shown = re.findall(">([^<]*)</text>", (tmp_path / "map.svg").read_text("utf-8"))
+    assert Counter(texts) <= Counter(shown)
+
+
+def test_a_heat_map_has_the_trees_of_rs_pheatmap(r, cluster, tmp_path):
+    cluster(USARRESTS, "--scale --method average --heatmap map.svg")
+    shown = re.findall(">([A-Z][^<]*)</text>", (tmp_path / "map.svg").read_text("utf-8"))
+    code = """pdf(NULL); on.exit(dev.off())
+        p <- pheatmap::pheatmap(scale(USArrests), clustering_method = "average")
+        with(p, c(tree_col$labels[tree_col$order], tree_row$labels[tree_row$order]))"""
+    assert shown == list(r(f"local({{ {code} }})"))

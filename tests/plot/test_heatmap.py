@@ -4,11 +4,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.colors import to_hex
 
-from pyhclust import as_dist, dist, hclust, heatmap
+from pyhclust import as_dist, colors, dist, hclust, heatmap
 from tests.cases import table
 from tests.pictures import assert_tidy, chain, recorded
+from tests.plot.cells import cell_colours
 
 SIX = [[9, 1, 4], [8, 3, 3], [1, 2, 0], [0, 4, 1], [30, 10, 22], [20, 25, 40]]
 
@@ -78,24 +78,53 @@ def test_a_ready_tree_is_not_reordered(r):
     assert_draws_as_r(r, x, "as.dendrogram(hclust(dist(x), 'average'))", Rowv=tree)
 
 
+def assert_has_rs_colours(r, x, r_arguments, **arguments):
+    question = """{ call <- named("C_image")[[1]]; as.vector(call[[5]][call[[4]] + 1]) }"""
+    expected = recorded(r, f"heatmap(x, {r_arguments})", question, x=x, **arguments)
+    assert cell_colours(heatmap(x, **arguments).ax).ravel().tolist() == list(expected)
+
+
 @pytest.mark.parametrize("na_rm", [True, False])
 @pytest.mark.parametrize("scale", ["row", "col", "none"])
 def test_cells_have_rs_colours(r, scale, na_rm):
     x = table("gaussian", 14, 9)
     x[3, 4], x[5] = np.nan, 2
-    question = """{ call <- named("C_image")[[1]]; as.vector(call[[5]][call[[4]] + 1]) }"""
-    drawing = "heatmap(x, scale = scale, na.rm = na_rm)"
-    expected = recorded(r, drawing, question, x=x, scale=scale, na_rm=na_rm)
-    (image,) = heatmap(x, scale=scale, na_rm=na_rm).ax.images
-    cells = image.to_rgba(image.get_array()).reshape(-1, 4)
-    assert [to_hex(cell).upper() if cell[3] else None for cell in cells] == list(expected)
+    assert_has_rs_colours(r, x, "scale = scale, na.rm = na_rm", scale=scale, na_rm=na_rm)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {},
+        {"zlim": [2, 8]},
+        {"zlim": [4, 4]},
+        {"breaks": [1, 2, 2, 4, 11], "col": colors.rainbow(4)},
+        {"breaks": [0, 3, 12], "zlim": [5, 6], "col": colors.rainbow(2)},
+    ],
+    ids=str,
+)
+def test_values_on_and_beyond_the_breaks(r, arguments):
+    x = np.add.outer(np.arange(13.0), [0, 0, 1e-9, -1e-9, 1e-5, -1e-5]).clip(0, 12)
+    passed = "".join(f", {name} = {name}" for name in arguments)
+    assert_has_rs_colours(r, x, f"scale = scale{passed}", scale="none", **arguments)
+
+
+@pytest.mark.parametrize("value", [0.0, -2.0])
+def test_a_constant_table(r, value):
+    assert_has_rs_colours(r, np.full((3, 2), value), "scale = scale", scale="none")
+
+
+def test_breaks_out_of_order_are_sorted_with_a_warning():
+    with pytest.warns(UserWarning, match="sorted"):
+        shown = heatmap([[0, 1], [0, 1]], scale="none", breaks=[1, 0.5, 0], col=["red", "green"])
+    assert cell_colours(shown.ax)[0].tolist() == ["#FF0000", "#00FF00"]
 
 
 def test_side_bars_and_trees_line_up_with_the_cells():
     colours = ["#000001", "#000002", "#000003", "#000004", "#000005", "#000006"]
     result = heatmap(SIX, RowSideColors=colours, revC=True, col="viridis")
-    cells, tree, bar, _, key = result.figure.axes
-    assert [to_hex(row[0])[-1] for row in bar.images[0].get_array()] == list("341256")
+    cells, _, tree, bar, key = result.figure.axes
+    assert [code[-1] for (code,) in cell_colours(bar)] == list("341256")
     assert cells.get_ylim() == tree.get_ylim() == bar.get_ylim() == (6.5, 0.5)
     assert key.get_ylabel() == "Row z-score"
 
@@ -122,8 +151,7 @@ def test_rs_margins_and_missing_titles_and_colours_are_taken():
 def test_dollars_stay_text():
     text = r"$\nonsense_$"
     result = heatmap(SIX, labRow=[text] * 6, labCol=[text] * 3, main=text, xlab=text, ylab=text)
-    with plt.rc_context({"svg.fonttype": "none"}):
-        result.figure.savefig(svg := io.StringIO(), format="svg")
+    result.figure.savefig(svg := io.StringIO(), format="svg")
     assert svg.getvalue().count(f"{text}</text>") == 12
 
 
@@ -136,6 +164,9 @@ def test_dollars_stay_text():
         (SIX, {"Rowv": [1, 2]}, "Rowv must be .* 6 weights"),
         (SIX, {"Colv": chain(4)}, "Colv has 4 leaves, not 3"),
         (SIX, {"ColSideColors": ["red"]}, "must hold 3 colours, not 1"),
+        (SIX, {"breaks": [1, 2, 3]}, "12 colours need 13 breaks, but there are 3"),
+        (SIX, {"zlim": [2, 1]}, "the lower first"),
+        (SIX, {"figsize": 5}, "width and height"),
         (SIX, {"col": "reddish"}, "col holds 'reddish'"),
     ],
 )

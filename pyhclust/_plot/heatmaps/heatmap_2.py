@@ -1,0 +1,345 @@
+"""gplots' `heatmap.2`."""
+
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyhclust import colors
+from pyhclust._arithmetic.sums import column_means
+from pyhclust._distance.dist import Dist, dist
+from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.labels import Labels
+from pyhclust._inputs.tables import Table, as_vector
+from pyhclust._plot.arguments import label_texts, one_number, text_scale, title_text
+from pyhclust._plot.heatmaps.arguments import (
+    as_cells,
+    as_notes,
+    as_sheet,
+    is_absent,
+    is_symmetric,
+    one_colour,
+    refuse_others,
+    require_leaves,
+    require_order,
+    side_bar,
+)
+from pyhclust._plot.heatmaps.heatmap_2_extras import (
+    as_pair,
+    corner_size,
+    distribution,
+    lettering,
+    separators,
+    traces,
+)
+from pyhclust._plot.heatmaps.ordering import (
+    KEY_LABELS,
+    TreeRecipe,
+    as_heat_table,
+    as_points,
+    is_rowv,
+    z_scores,
+)
+from pyhclust._plot.heatmaps.picture import CellTexts, Curve, Key, Picture, Shades, Side
+from pyhclust._plot.heatmaps.results import Heatmap2
+from pyhclust._plot.heatmaps.shades import (
+    as_breaks,
+    as_palette,
+    even_breaks,
+    intervals,
+    require_one_colour_each,
+)
+from pyhclust._plot.signature import readable
+from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._tree.agglomerate import hclust
+from pyhclust._tree.reorder import reorder
+from pyhclust._tree.tree import Hclust
+from pyhclust.colors._meaning import as_colours
+from pyhclust.colors._palettes import as_codes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_LACKING = "add_expr key_xtickfun key_ytickfun key_par lmat extrafun useRaster zlim"
+
+
+@readable
+def heatmap_2(
+    x: Any,
+    Rowv: Any = True,
+    Colv: Any = ...,
+    distfun: Callable[[Any], Dist] = dist,
+    hclustfun: Callable[[Dist], Hclust] = hclust,
+    dendrogram: str = "both",
+    reorderfun: Callable[[Hclust, Floats], Hclust] = reorder,
+    symm: bool = False,
+    scale: str = "none",
+    na_rm: bool = True,
+    revC: bool = False,
+    *,
+    breaks: Any = None,
+    symbreaks: bool | None = None,
+    col: Any = "heat.colors",
+    colsep: Any = None,
+    rowsep: Any = None,
+    sepcolor: Any = "white",
+    sepwidth: Any = (0.05, 0.05),
+    cellnote: Any = None,
+    notecex: float = 1,
+    notecol: Any = "cyan",
+    na_color: Any = None,
+    trace: str = "column",
+    tracecol: Any = "cyan",
+    hline: Any = None,
+    vline: Any = None,
+    linecol: Any = None,
+    margins: Any = None,
+    ColSideColors: Any = None,
+    RowSideColors: Any = None,
+    cexRow: float | None = None,
+    cexCol: float | None = None,
+    labRow: Any = None,
+    labCol: Any = None,
+    srtRow: float | None = None,
+    srtCol: float | None = None,
+    adjRow: Any = None,
+    adjCol: Any = None,
+    offsetRow: float = 0.5,
+    offsetCol: float = 0.5,
+    colRow: Any = None,
+    colCol: Any = None,
+    key: bool = True,
+    keysize: float = 1.5,
+    density_info: str = "histogram",
+    denscol: Any = None,
+    symkey: bool | None = None,
+    densadj: float = 0.25,
+    key_title: str | None = None,
+    key_xlab: str | None = None,
+    key_ylab: str | None = None,
+    main: str | None = None,
+    xlab: str | None = None,
+    ylab: str | None = None,
+    lhei: Any = None,
+    lwid: Any = None,
+    figsize: Any = None,
+    ax: "Axes | None" = None,
+    **others: Any,
+) -> Heatmap2:
+    """Draw gplots' `heatmap.2`, in a new figure or in the place of `ax`.
+
+    `Rowv` and `Colv` may each be `True`, to cluster and then reorder by the means; integer weights
+    to reorder by; a ready `Hclust`; or `False`, `None` or NaN, to keep the data's order.
+    `Colv="Rowv"`, the default if `symm`, takes the value of `Rowv`. `dendrogram` only picks the
+    trees to draw. They are made from `x` itself: `scale` changes nothing but the colours.
+
+    `col` is a list of colours, a palette of `pyhclust.colors` or its name, or a Matplotlib
+    colormap. `breaks` is a list or a count. With `symbreaks`, the default with `scale` or negative
+    values, a count is spread evenly about 0. Values beyond the breaks take the outer colours.
+
+    The other arguments are R's too. Labels always fit, so `margins` can only add room.
+
+    >>> x = [[9, 1, 4], [8, 3, 3], [1, 2, 0], [0, 4, 1], [30, 10, 22], [20, 25, 40]]
+    >>> heatmap_2(x, col="bluered", breaks=5, trace="none").breaks
+    array([ 0., 10., 20., 30., 40.])
+    """
+    refuse_others(others, heatmap_2, _LACKING)
+    if Colv is ...:
+        Colv = "Rowv" if symm else True
+    table, sheet = as_heat_table(x, symm), as_sheet(figsize, ax)
+    values, (height, width) = table.values, table.values.shape
+    scale = match_choice(scale, list(KEY_LABELS), "scale")
+    dendrogram = match_choice(dendrogram, ["both", "row", "column", "none"], "dendrogram")
+    trace = match_choice(trace, ["column", "row", "both", "none"], "trace")
+    density_info = match_choice(density_info, ["histogram", "density", "none"], "density_info")
+    require_order(
+        table.rows, "x.index", Rowv=Rowv, labRow=labRow, RowSideColors=RowSideColors, colRow=colRow
+    )
+    require_order(
+        table.columns,
+        "x.columns",
+        Colv=Colv,
+        labCol=labCol,
+        ColSideColors=ColSideColors,
+        colCol=colCol,
+    )
+    below, beside = (0, 0) if margins is None else as_pair(margins, "margins")
+    row_labels = lettering(
+        "Row",
+        label_texts(labRow, table.rows, height),
+        cexRow,
+        srtRow,
+        adjRow,
+        offsetRow,
+        colRow,
+        beside,
+    )
+    column_labels = lettering(
+        "Col",
+        label_texts(labCol, table.columns, width),
+        cexCol,
+        srtCol,
+        adjCol,
+        offsetCol,
+        colCol,
+        below,
+    )
+    row_bar = side_bar(RowSideColors, height, "RowSideColors")
+    column_bar = side_bar(ColSideColors, width, "ColSideColors")
+    corner = corner_size(keysize, lwid, lhei)
+
+    recipe, points = TreeRecipe(distfun, hclustfun, reorderfun), as_points(table)
+    row_tree = _tree(Rowv, "Rowv", recipe, points, values, na_rm)
+    Colv = Rowv if is_rowv(Colv) else Colv
+    column_tree = _tree(Colv, "Colv", recipe, points if symm else points.T, values.T, na_rm)
+    rows = np.arange(height)[::-1] if row_tree is None else row_tree.leaves
+    columns = np.arange(width) if column_tree is None else column_tree.leaves
+
+    scores = z_scores(values[np.ix_(rows, columns)], scale, na_rm)
+    is_signed = bool((values < 0).any())
+    symbreaks = is_signed or scale != "none" if symbreaks is None else symbreaks
+    palette, edges = _palette_and_breaks(scores.values, col, breaks, symbreaks)
+    cells = scores.values.clip(edges[0], edges[-1])
+    codes = intervals(cells, edges)
+
+    colour_key = None
+    if key:
+        reach = max(-edges[0], edges[-1])
+        is_centred = is_signed or symbreaks if symkey is None else symkey
+        colour_key = Key(
+            title_text(KEY_LABELS[scale] if key_xlab is None else key_xlab),
+            corner=corner,
+            title=title_text("Color Key" if key_title is None else key_title),
+            limits=(-reach, reach) if is_centred else None,
+        )
+        if density_info != "none":
+            name = {"histogram": "Count", "density": "Density"}[density_info]
+            curve = Curve(
+                distribution(cells, codes, edges, density_info, densadj),
+                one_colour(tracecol if denscol is None else denscol, "denscol or tracecol"),
+                title_text(name if key_ylab is None else key_ylab),
+            )
+            colour_key = colour_key._replace(curve=curve)
+    notes = None
+    if cellnote is not None:
+        texts = as_notes(as_cells(cellnote, "cellnote", table, "x"), "cellnote")
+        size = 0.83 * (text_scale(notecex, "notecex") or 1)
+        notes = CellTexts(
+            texts[np.ix_(rows, columns)], size, _note_colours(notecol, cells.shape, revC)
+        )
+    picture = Picture(
+        codes,
+        Shades(palette, edges, one_colour(na_color, "na_color")),
+        Side(
+            rows,
+            row_labels,
+            _drawn(row_tree, "row", dendrogram),
+            corner[0],
+            row_bar,
+            title_text(ylab),
+        ),
+        Side(
+            columns,
+            column_labels,
+            _drawn(column_tree, "column", dendrogram),
+            corner[1],
+            column_bar,
+            title_text(xlab),
+        ),
+        colour_key,
+        is_top_down=revC,
+        is_square=symm or is_symmetric(values),
+        main=title_text(main),
+        notes=notes,
+        traces=traces(trace, cells, edges, (vline, hline), tracecol, linecol),
+        covers=separators((colsep, rowsep), sepwidth, sepcolor, cells.shape, revC),
+    )
+
+    from pyhclust._plot.canvas.heatmaps.drawing import draw_heatmap
+
+    figure, ax = draw_heatmap(picture, sheet)
+    upwards = slice(None, None, -1 if revC else 1)
+    carpet = Table(
+        cells[upwards].T, _take(table.columns, columns), _take(table.rows, rows[upwards])
+    )
+    moments = {}
+    if scale != "none":
+        side, labels = ("row", _take(table.rows, rows)) if scale == "row" else ("col", carpet.rows)
+        for name, vector in ("Means", scores.means), ("SDs", scores.sds):
+            moments[side + name] = vector if labels is None else pd.Series(vector, labels)
+    return Heatmap2(
+        rows + 1,
+        columns + 1,
+        row_tree,
+        column_tree,
+        figure,
+        ax,
+        edges,
+        as_codes(palette),
+        carpet.for_user(),
+        **moments,
+    )
+
+
+def _tree(
+    given: Any, name: str, recipe: TreeRecipe, points: Any, lines: Floats, na_rm: bool
+) -> Hclust | None:
+    if isinstance(given, Hclust):
+        return require_leaves(given, len(lines), name)
+    if is_absent(given) or given is False or given is np.False_:
+        return None
+    if given is True or given is np.True_:
+        weights = column_means(lines.T, skip_missing=na_rm)
+    elif np.asarray(given).dtype.kind in "iu" and np.shape(given) == (len(lines),):
+        weights = as_vector(given, name)
+    else:
+        raise ValueError(
+            f"{name} must be True, False, an Hclust or {len(lines)} integer weights. To reorder "
+            "by other weights, pass reorder(tree, weights)"
+        )
+    return require_leaves(recipe.tree_of(points, weights), len(lines), name)
+
+
+def _drawn(tree: Hclust | None, side: str, dendrogram: str) -> Hclust | None:
+    if dendrogram not in (side, "both"):
+        return None
+    if tree is None:
+        warnings.warn(
+            f"dendrogram={dendrogram!r} asks for a {side} tree, but the {side}s are not clustered",
+            stacklevel=3,
+        )
+    return tree
+
+
+def _palette_and_breaks(
+    cells: Floats, col: Any, breaks: Any, is_centred: bool
+) -> tuple[Floats, Floats]:
+    if isinstance(col, str) and col.replace(".", "_") in colors.__all__:
+        col = getattr(colors, col.replace(".", "_"))
+    if breaks is not None and np.size(breaks) != 1:
+        edges = as_breaks(breaks)
+    elif breaks is not None:
+        count = one_number(breaks, "breaks")
+        if count < 2 or count % 1:
+            raise ValueError(f"breaks must be a list, or a count of at least 2, not {breaks!r}")
+        edges = even_breaks(cells, int(count), is_centred)
+    else:
+        edges = even_breaks(
+            cells, len(col) + 1 if pd.api.types.is_list_like(col) else 16, is_centred
+        )
+    is_function = callable(col) and not hasattr(col, "N")  # A colormap can be called too.
+    palette = as_palette(col(len(edges) - 1) if is_function else col, "col", len(edges) - 1)
+    require_one_colour_each(edges, palette)
+    return palette, edges
+
+
+def _note_colours(notecol: Any, shape: tuple[int, ...], revC: bool) -> Floats:
+    """As in R, several colours are used in turn, along each row from the bottom one up."""
+    colours = np.resize(as_colours(notecol, "notecol"), (*shape, 4))
+    return colours[::-1] if revC else colours
+
+
+def _take(labels: Labels, positions: Ints) -> Labels:
+    return None if labels is None else labels[positions]

@@ -1,0 +1,109 @@
+"""What `pheatmap` adds to the cells: annotations, numbers, labels and a key."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pyhclust._inputs.labels import Labels
+from pyhclust._inputs.tables import Table, as_vector
+from pyhclust._plot.arguments import as_texts, label_texts, one_number, text_scale
+from pyhclust._plot.heatmaps.arguments import as_cells, as_notes, is_absent
+from pyhclust._plot.heatmaps.picture import Key
+from pyhclust._plot.palette import Palette
+from pyhclust._plot.tracks import Track, aligned, as_tracks
+
+
+class Annotations(NamedTuple):
+    columns: list[Track]
+    rows: list[Track]
+    legends: list[Track]
+
+
+def annotations(
+    table: Table, of_columns: Any, of_rows: Any, colours: Any, drop_levels: bool
+) -> Annotations:
+    """Tracks of one name on both sides share their colours and their legend."""
+    height, width = table.values.shape
+    columns, rows = pd.DataFrame(), pd.DataFrame()
+    if not is_absent(of_columns):
+        columns = aligned(of_columns, "annotation_col", table.columns, "mat.columns", width)
+    if not is_absent(of_rows):
+        rows = aligned(of_rows, "annotation_row", table.rows, "mat.index", height)
+    palette, chosen = Palette(), None if is_absent(colours) else colours
+    legends: list[Track] = []
+
+    def track_of(values: "pd.Series[Any]") -> Track:
+        frame = values.to_frame(values.name)
+        legends.extend(as_tracks(frame, chosen, "annotation_colors", palette, drop_levels))
+        return legends[-1]
+
+    column_tracks = []
+    row_tracks: dict[int, Track] = {}
+    for name, values in columns.items():
+        twins = np.flatnonzero(rows.columns == name)[: int(name != "")]
+        track = track_of(pd.concat([values, *(rows.iloc[:, twin] for twin in twins)]))
+        column_tracks.append(track._replace(colours=track.colours[:width]))
+        row_tracks |= {twin: track._replace(colours=track.colours[width:]) for twin in twins}
+    in_order = [
+        row_tracks.get(at) or track_of(values) for at, (_, values) in enumerate(rows.items())
+    ]
+    return Annotations(column_tracks, in_order, legends)
+
+
+def numbers(given: Any, table: Table, form: str) -> Any:
+    """The text in each cell, or `None`."""
+    if np.ndim(given):
+        return as_notes(as_cells(given, "display_numbers", table, "mat"), "display_numbers")
+    if not given:
+        return None
+
+    def write(value: float) -> str:
+        if not np.isfinite(value):
+            return {"inf": "Inf", "-inf": "-Inf", "nan": "NA"}[str(value)]
+        try:
+            return form % value
+        except (TypeError, ValueError):
+            raise ValueError(f'number_format must be like "%.2f", not {form!r}') from None
+
+    return as_notes(table.values, "display_numbers", write)
+
+
+def colour_key(breaks: Any, labels: Any) -> Key:
+    if is_absent(breaks):
+        if not is_absent(labels):
+            raise ValueError("legend_labels needs legend_breaks, the values that they stand at")
+        return Key()
+    ticks = as_vector(breaks, "legend_breaks")
+    texts = as_texts(ticks if is_absent(labels) else labels)
+    if len(texts) != len(ticks):
+        raise ValueError(f"there are {len(texts)} legend_labels for {len(ticks)} legend_breaks")
+    return Key(ticks=ticks, tick_labels=texts)
+
+
+def line_names(given: Any, own: Labels, count: int, is_shown: bool) -> list[str]:
+    """Unlike R's other heat maps, this one does not number lines that have no names."""
+    return (
+        label_texts(given, own, count)
+        if is_shown and (given is not None or own is not None)
+        else []
+    )
+
+
+def as_angle(given: Any) -> float:
+    """R takes it as text too."""
+    return one_number(
+        int(given) if isinstance(given, str) and given.isdecimal() else given, "angle_col"
+    )
+
+
+def as_size(given: Any, name: str, unit: float = 1) -> float | None:
+    size = None if is_absent(given) else text_scale(given, name)
+    return size and size / unit
+
+
+def as_depth(given: Any, name: str) -> float:
+    depth = one_number(given, name)
+    if depth < 0:
+        raise ValueError(f"{name} must be 0 or more, not {given!r}")
+    return depth
