@@ -21,6 +21,8 @@ from ._partition.pam.result import Pam as Pam
 from ._partition.silhouette import silhouette as silhouette
 from ._plot.boxes import rect_hclust as rect_hclust
 from ._plot.generic import plot as plot
+from ._plot.heatmap import Heatmap as Heatmap
+from ._plot.heatmap import heatmap as heatmap
 from ._plot.heatmaps.heatmap import heatmap as heatmap
 from ._plot.heatmaps.heatmap_2 import heatmap_2 as heatmap_2
 from ._plot.heatmaps.pheatmap import pheatmap as pheatmap
@@ -28,6 +30,7 @@ from ._plot.heatmaps.results import Heatmap as Heatmap
 from ._plot.heatmaps.results import Heatmap2 as Heatmap2
 from ._plot.heatmaps.results import Pheatmap as Pheatmap
 from ._plot.p_values import pvrect as pvrect
+from ._plot.tanglegram import tanglegram as tanglegram
 from ._resampling.gap.clus_gap import clusGap as clusGap
 from ._resampling.gap.max_se import maxSE as maxSE
 from ._resampling.gap.result import ClusGap as ClusGap

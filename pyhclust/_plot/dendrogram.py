@@ -2,18 +2,20 @@
 
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from pyhclust._inputs.labels import as_labels
-from pyhclust._inputs.matching import matched_by_label, require_same_order
+from pyhclust._inputs.matching import require_same_order
 from pyhclust._plot.arguments import label_texts, one_number, text_scale, title_text
+from pyhclust._plot.drawings import Dendrogram, Titles
 from pyhclust._plot.layout import lay_out, lay_out_cut
+from pyhclust._plot.paint import Wishes, paint_for
+from pyhclust._plot.signature import readable
+from pyhclust._tree.branches import Crown
 from pyhclust._tree.tree import Hclust, require_tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
+@readable
 def plot_tree(
     tree: Hclust,
     labels: Any = None,
@@ -31,7 +33,13 @@ def plot_tree(
     k: int | None = None,
     h: float | None = None,
     classes: Any = None,
+    class_colors: Any = None,
+    branch_colors: Any = None,
+    label_colors: Any = None,
+    bars: Any = None,
+    bar_colors: Any = None,
     horiz: bool = False,
+    circular: bool = False,
     ax: "Axes | None" = None,
 ) -> "Axes":
     """Draw R's dendrogram in `ax`, or in a new figure of a fitting size, and return the Axes.
@@ -42,9 +50,20 @@ def plot_tree(
     switch the height axis, the frame and the titles. `sub` defaults to the linkage. `check`
     has no effect, as an `Hclust` is always valid.
 
-    Beyond R: `k` or `h` colours and numbers the clusters of `cutree`, `classes` colours each label
-    by its known class (a Series or dict is matched by label), and `horiz` puts the root on the
-    left.
+    Beyond R, where a Series, frame or dict is matched by label:
+
+    - `k` or `h` colours and numbers the clusters of `cutree`.
+    - `classes` colours each label by its known class, in the `class_colors` of a dict or a list.
+    - `branch_colors` has one colour, or one for each observation: a branch takes the colour that
+      its leaves share. With a cut, it has one for each cluster from the left, or a dict by number.
+    - `label_colors` has one colour or one for each observation, or is "branches".
+    - `bars` draws a colour bar for each column. Numbers lie on a ramp, unless they count from 0
+      or 1 as clusters do. `bar_colors` is a dict with the colours for a column, by its name.
+    - `horiz` puts the root on the left, and `circular` in the centre.
+
+    Classes and bars whose values are the names of colours are drawn in those colours.
+
+    `plot` also draws what `silhouette`, `pvclust` and `clusGap` return, with R's arguments.
 
     >>> from pyhclust import dist, hclust, plot
     >>> ax = plot(hclust(dist([1, 2, 50, 20, 22])), labels=list("abcde"), k=3)
@@ -52,36 +71,28 @@ def plot_tree(
     'Cluster Dendrogram'
     """
     require_tree(tree)
+    if horiz and circular:
+        raise ValueError("a tree is either horiz or circular, so give only one of them")
+    if ax is not None and ax.name == "polar":
+        raise ValueError("ax must not be polar. For a circle, pass a plain Axes and circular=True")
     require_same_order(labels, "labels", tree.labels, "tree.labels")
     texts = label_texts(labels, tree.labels, tree.n)
-    cex = text_scale(cex, "cex")
-    groups = None if classes is None else _as_classes(classes, tree)
-    branches = lay_out(tree, one_number(hang, "hang"))
+    cex, hang = text_scale(cex, "cex"), one_number(hang, "hang")
     cut = None
     if k is not None:
-        cut = lay_out_cut(tree, branches, one_number(k, "k"), None)
+        cut = lay_out_cut(tree, one_number(k, "k"), None)
     elif h is not None:
-        cut = lay_out_cut(tree, branches, None, one_number(h, "h"))
+        cut = lay_out_cut(tree, None, one_number(h, "h"))
+    wishes = Wishes(classes, class_colors, branch_colors, label_colors, bars, bar_colors)
     if sub is None and tree.method:
         sub = f'hclust (*, "{tree.method}")'
+    titles = Titles(*map(title_text, (main, sub, xlab, ylab))) if ann else Titles()
+    branches, paint = lay_out(tree, -1 if circular else hang), paint_for(tree, cut, wishes)
+    drawing = Dendrogram(tree, branches, cut, paint, texts, cex, titles, axes, frame_plot)
 
-    from pyhclust._plot.canvas.frame import draw_axes, draw_titles, make_room, new_axes
+    from pyhclust._plot.canvas.circle import draw_circle
     from pyhclust._plot.canvas.tree import draw_tree
 
-    if ax is None:
-        ax = new_axes(texts, cex, horiz, has_legend=groups is not None)
-    draw_axes(ax, tree.height, horiz, from_zero=hang < 0, scale=axes, frame=frame_plot)
-    if ann:
-        draw_titles(ax, horiz, *map(title_text, (main, sub, xlab, ylab)))
-    make_room(ax)
-    draw_tree(ax, horiz, branches, cut, texts, groups, cex)
-    return ax
-
-
-def _as_classes(classes: Any, tree: Hclust) -> pd.Categorical:
-    classes, count = matched_by_label(classes, "classes", tree.labels, "tree.labels"), tree.n
-    if not pd.api.types.is_list_like(classes) or len(classes) != count:
-        raise ValueError(f"classes must give one class for each of the {count} observations")
-    if not isinstance(getattr(classes, "dtype", None), pd.CategoricalDtype):
-        classes = as_labels(classes, count)
-    return pd.Categorical(classes).remove_unused_categories()
+    if circular:
+        return draw_circle(ax, drawing)
+    return draw_tree(ax, drawing, horiz, from_zero=hang < 0 or isinstance(tree, Crown))

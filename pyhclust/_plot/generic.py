@@ -4,16 +4,23 @@ from collections.abc import Callable
 from functools import update_wrapper
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from pyhclust._plot.dendrogram import plot_tree
 from pyhclust._plot.gap import plot_gap
 from pyhclust._plot.p_values import plot_pvclust
+from pyhclust._plot.silhouette import plot_silhouette
 from pyhclust._resampling.gap.result import ClusGap
 from pyhclust._resampling.pvclust.result import Pvclust
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_METHODS: dict[type, Callable[..., "Axes"]] = {Pvclust: plot_pvclust, ClusGap: plot_gap}
+_METHODS: dict[type, Callable[..., "Axes"]] = {
+    pd.DataFrame: plot_silhouette,
+    Pvclust: plot_pvclust,
+    ClusGap: plot_gap,
+}
 
 
 def plot(tree: Any, *arguments: Any, **options: Any) -> "Axes":

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._tree.branches import Crown
 from pyhclust._tree.cut import cutree
 from pyhclust._tree.tree import Hclust
 
@@ -19,9 +20,7 @@ class Cut(NamedTuple):
 
     numbers: Ints
     spans: Floats  # The positions of a cluster's first and last leaf.
-    link_numbers: Ints  # The cluster of each link, or 0 above the cut.
-    stems: Floats  # The lines from the top of each cluster to the link above it,
-    stem_numbers: Ints  # and their clusters.
+    clusters: Ints  # That of each observation.
     height: float | None  # None if no level line separates these clusters.
 
 
@@ -39,6 +38,9 @@ def lay_out(tree: Hclust, hang: float) -> Branches:
     drop = hang * abs(tree.height[-1] - tree.height[0])
     feet = np.where(is_leaf, bars - drop if hang >= 0 else 0, tree.height[tree.merge.clip(1) - 1])
 
+    if isinstance(tree, Crown) and hang >= 0:
+        feet[is_leaf] = tree.leaf_height[-1 - tree.merge[is_leaf]]
+
     links = np.empty((tree.n - 1, 4, 2))
     links[:, :, 0] = np.array(places)[tree.merge].repeat(2, axis=1)
     links[:, 1:3, 1] = bars
@@ -48,18 +50,33 @@ def lay_out(tree: Hclust, hang: float) -> Branches:
     return Branches(links, tips)
 
 
-def lay_out_cut(tree: Hclust, branches: Branches, k: float | None, h: float | None) -> Cut:
+def shared_groups(tree: Hclust, groups: Ints) -> Ints:
+    """The group that all leaves of a node are in, or else 0. Indexed as `merge` names nodes."""
+    shared = [0] * tree.n + groups[::-1].tolist()
+    for step, (left, right) in enumerate(tree.merge.tolist(), start=1):
+        shared[step] = shared[left] if shared[left] == shared[right] else 0
+    return np.array(shared)
+
+
+def strokes_of(tree: Hclust, branches: Branches, groups: Ints) -> list[tuple[Floats, Ints]]:
+    """The links with the group that each lies within, or 0, and then the stems with theirs.
+
+    A stem rises from the top of a group's branch to the link above, which leaves it out.
+    """
+    if not groups.any():
+        return [(branches.links, np.zeros(tree.n - 1, np.int64))]
+    of_nodes = shared_groups(tree, groups)
+    of_links, below = of_nodes[1 : tree.n], of_nodes[tree.merge]
+    is_stem = below != of_links[:, np.newaxis]
+    links = branches.links.copy()
+    links[:, ::3][is_stem] = links[:, 1:3][is_stem]
+    return [(links, of_links), (branches.links.reshape(-1, 2, 2, 2)[is_stem], below[is_stem])]
+
+
+def lay_out_cut(tree: Hclust, k: float | None, h: float | None) -> Cut:
     """Where the clusters of `cutree(tree, k, h)` are."""
     clusters = np.asarray(cutree(tree, k, h))
     applied = tree.n - clusters.max()
-
-    number = [0] * tree.n + clusters[::-1].tolist()
-    for step, left in enumerate(tree.merge[:applied, 0].tolist(), start=1):
-        number[step] = number[left]
-    node_numbers = np.array(number)
-    below = node_numbers[tree.merge[applied:]]
-    sides = branches.links[applied:].reshape(-1, 2, 2, 2)
-
     in_order = clusters[tree.leaves]
     first = np.unique(in_order, return_index=True)[1] + 1
     last = tree.n - np.unique(in_order[::-1], return_index=True)[1]
@@ -67,9 +84,7 @@ def lay_out_cut(tree: Hclust, branches: Branches, k: float | None, h: float | No
     return Cut(
         numbers=from_left + 1,
         spans=np.column_stack([first, last])[from_left].astype(np.float64),
-        link_numbers=node_numbers[1 : tree.n],
-        stems=sides[below > 0],
-        stem_numbers=below[below > 0],
+        clusters=clusters,
         height=h if k is None else _level_between(tree.height[:applied], tree.height[applied:]),
     )
 

@@ -2,26 +2,43 @@
 
 from functools import cache
 from itertools import cycle
+from typing import NamedTuple
 
 import numpy as np
 
 from pyhclust._runtime.arrays import Floats
 from pyhclust.colors._meaning import as_colours
 
-# Dark enough to be read as text on white.
-_INKS = (
-    "#1F77B4 #E66A00 #2CA02C #D62728 #9467BD #8C564B #E0529C #0FA3B1 #9A9A00 "
-    "#1B2A80 #00594C #800020 #C99700 #B000D0 #5F7F8F #4B5D16 #F0806C #6A8DFF"
-)
-_FILLS = (
-    "#4E9BD8 #F5A03C #5DBB63 #E8605F #A583D1 #F3D74B #F59BCB #57D3D0 #A9764F "
-    "#35508F #C2E084 #A32C63 #1F7A6B #C6C9F5"
-)
-_LIGHTNESS = {_INKS: (0.35, 0.74), _FILLS: (0.42, 0.92)}
-# Distances in Oklab. Lightness counts for less, as it tells thin lines apart less well than hue.
-_WEIGHTS = np.array([0.6, 1, 1])
-_APART_IN_A_GROUP, _APART_FROM_OTHERS = 0.045, 0.125
 _MOST_CHOSEN = 60  # More colours than this cannot be told apart, however they are chosen.
+# In distances, lightness counts for less than hue, and for least between one lot and another.
+_WITHIN, _BETWEEN = np.array([0.6, 1, 1]), np.array([0.35, 1, 1])
+
+
+class _Stock(NamedTuple):
+    """Distances and lightness are in Oklab."""
+
+    favourites: str
+    lightness: tuple[float, float]  # Of further colours.
+    within: float  # The distance that is enough within one lot,
+    between: float  # and from the colours in use.
+
+
+# Dark enough to be read as text on white.
+_INKS = _Stock(
+    "#1F77B4 #E66A00 #2CA02C #D62728 #9467BD #8C564B #E0529C #0FA3B1 #9A9A00 "
+    "#1B2A80 #00594C #800020 #C99700 #B000D0 #5F7F8F #4B5D16 #F0806C #6A8DFF",
+    (0.35, 0.74),
+    within=0.09,
+    between=0.125,
+)
+# Each bar has its own place and key, so its levels matter more than its neighbours do.
+_FILLS = _Stock(
+    "#4E9BD8 #F5A03C #5DBB63 #E8605F #A583D1 #F3D74B #57D3D0 #A9764F #F59BCB "
+    "#35508F #C2E084 #A32C63 #1F7A6B #C6C9F5 #C4571A #6B4AA8 #8F9A2B #F7C9A5",
+    (0.42, 0.92),
+    within=0.09,
+    between=0.04,
+)
 
 
 class Palette:
@@ -33,7 +50,7 @@ class Palette:
 
     def avoid(self, colours: Floats) -> None:
         """Note colours that are in use."""
-        self._in_use = np.vstack([self._in_use, _oklab(colours[:_MOST_CHOSEN]) * _WEIGHTS])
+        self._in_use = np.vstack([self._in_use, _oklab(colours[:_MOST_CHOSEN])])
 
     def inks(self, count: int) -> Floats:
         """RGBA rows for lines and text."""
@@ -43,31 +60,37 @@ class Palette:
         """RGBA rows for areas."""
         return self._take(count, _FILLS)
 
-    def _take(self, count: int, favourites: str) -> Floats:
+    def greys(self, count: int) -> Floats:
+        """Dark and light by turns, which leaves every hue to others."""
+        shades = 0.2 + 0.38 * (np.arange(count) % 2) + np.linspace(0, 0.08, count)
+        return np.column_stack([shades, shades, shades, np.ones(count)])
+
+    def _take(self, count: int, stock: _Stock) -> Floats:
         """Each is the first favourite that stands apart, or else the colour that is furthest."""
-        colours, places = _candidates(favourites)
-        gaps = np.linalg.norm(places[:, np.newaxis] - self._in_use, axis=2)
-        room = gaps.min(axis=1, initial=np.inf) / _APART_FROM_OTHERS
+        colours, places = _candidates(stock)
+        gaps = np.linalg.norm((places[:, np.newaxis] - self._in_use) * _BETWEEN, axis=2)
+        room = gaps.min(axis=1, initial=np.inf) / stock.between
         chosen = []
         for _ in range(min(count, _MOST_CHOSEN)):
-            is_apart = room[: len(favourites.split())] >= 1
+            is_apart = room[: stock.favourites.count("#")] >= 1
             chosen.append(is_apart.argmax() if is_apart.any() else room.argmax())
-            gaps = np.linalg.norm(places - places[chosen[-1]], axis=1)
-            room = np.minimum(room, gaps / _APART_IN_A_GROUP)
+            gaps = np.linalg.norm((places - places[chosen[-1]]) * _WITHIN, axis=1)
+            room = np.minimum(room, gaps / stock.within)
         self.avoid(colours[chosen])
         return np.vstack([colours[chosen], _golden_hues(count - len(chosen))])
 
 
 @cache
-def _candidates(favourites: str) -> tuple[Floats, Floats]:
+def _candidates(stock: _Stock) -> tuple[Floats, Floats]:
     """The favourites and then a grid of colours like them, and the place of each."""
     grid = np.linspace(0, 238 / 255, 8)[np.indices((8, 8, 8)).reshape(3, -1).T]
     lightness, a, b = _oklab(grid).T
-    darkest, lightest = _LIGHTNESS[favourites]
-    is_fit = (darkest < lightness) & (lightness < lightest) & (np.hypot(a, b) > 0.05)
-    is_fit &= np.hypot(a, b) < 0.24  # Neither grey nor glaring.
-    colours = np.vstack([as_colours(favourites.split(), ""), np.insert(grid[is_fit], 3, 1, axis=1)])
-    return colours, _oklab(colours) * _WEIGHTS
+    darkest, lightest = stock.lightness
+    is_fit = (darkest < lightness) & (lightness < lightest)
+    is_fit &= np.abs(np.hypot(a, b) - 0.135) < 0.075  # Neither grey nor glaring.
+    favourites = as_colours(stock.favourites.split(), "favourites")
+    colours = np.vstack([favourites, np.insert(grid[is_fit], 3, 1, axis=1)])
+    return colours, _oklab(colours)
 
 
 def _golden_hues(count: int) -> Floats:

@@ -102,23 +102,27 @@ def as_classes(values: Any, drop_levels: bool = True) -> pd.Categorical:
     return classes
 
 
+def are_colours(classes: pd.Categorical) -> bool:
+    return all(map(is_colour_name, classes.categories))
+
+
 def of_classes(
     title: str, classes: pd.Categorical, given: Any, given_as: str, take: Callable[[int], Floats]
 ) -> Track:
     """In the colours `given`, or in those that the classes name, or else in those from `take`."""
     levels, names = classes.categories, as_texts(classes.categories)
-    are_colours = given is None and all(map(is_colour_name, levels))
+    are_own = given is None and are_colours(classes)
     if not names:
         return Track(title, np.tile(_BLANK, (len(classes), 1)), None)
     if given is not None:
-        colours = _for_levels(levels, given, given_as)
+        colours = for_levels(levels, given, given_as)
     else:
-        colours = as_colours(names, title) if are_colours else take(len(names))
+        colours = as_colours(names, title) if are_own else take(len(names))
     cells = np.vstack([colours, _BLANK])[classes.codes]
-    return Track(title, cells, Levels(names, colours, are_colours))
+    return Track(title, cells, Levels(names, colours, are_own))
 
 
-def _for_levels(levels: "pd.Index[Any]", given: Any, name: str) -> Floats:
+def for_levels(levels: "pd.Index[Any]", given: Any, name: str) -> Floats:
     """Colours by level, or a list of them in the order of the levels."""
     if not isinstance(given, Mapping | pd.Series):
         colours = as_colours(given, name)

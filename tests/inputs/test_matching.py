@@ -125,6 +125,8 @@ def test_classes_are_matched_by_label(x, form):
 
 def test_classes_that_do_not_match():
     tree, classes = ph.hclust(ph.dist(X)), X["Murder"] > 8
+    with pytest.raises(ValueError, match=r"such as 'ALABAMA', is among .* such as 'Alabama'"):
+        ph.plot(tree, classes=classes.rename(str.upper))
     with pytest.raises(ValueError, match="no value for 'Alabama'"):
         ph.plot(tree, classes=classes.rename({"Alabama": "AL"}))
     with pytest.raises(ValueError, match="'Alabama' twice"):

@@ -7,7 +7,7 @@ from matplotlib.colors import to_hex
 from pyhclust import cutree, dist, hclust, plot, rect_hclust
 from pyhclust.validation._session import RError
 from tests.cases import table
-from tests.pictures import recorded
+from tests.pictures import recorded, shown_texts
 
 DRAW_IN_R = "{ plot(tree); do.call(rect.hclust, c(list(tree), options)) }"
 
@@ -92,3 +92,18 @@ def test_boxes_follow_a_horizontal_tree_when_it_is_resized(tree):
     ax.figure.draw_without_rendering()
     corners = ax.patches[0].get_bbox().extents
     np.testing.assert_allclose(corners, [min(ax.get_xlim()), 1.66, 11.5, 3.33])
+
+
+@pytest.mark.parametrize("horiz", [False, True])
+@pytest.mark.parametrize("n", [8, 40])
+def test_no_box_touches_a_label(n, horiz):
+    tree = hclust(dist(table("gaussian", n, 2)))
+    ax = plot(tree, [f"Alpha {at}" for at in range(n)], horiz=horiz, ann=False)
+    rect_hclust(tree, k=5)
+    labels = [box for text, box in shown_texts(ax.figure) if text.startswith("Alpha")]
+    assert len(labels) == n
+    for patch in ax.patches:
+        edge, line = patch.get_window_extent(), ax.figure.dpi / 72 / 2
+        for label in labels:
+            is_inside = edge.padded(-line).count_contains(label.corners()) == 4
+            assert is_inside or not edge.padded(line).overlaps(label)

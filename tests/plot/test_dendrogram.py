@@ -212,7 +212,8 @@ def test_limits_that_the_user_sets_are_kept():
 def test_a_chain_of_100_000_leaves():
     ax = plot(chain(100_000), k=3)
     ax.figure.savefig(io.BytesIO())
-    assert len(ax.collections[0].get_paths()) == 99_999
+    corners = np.vstack([path.vertices for path in ax.collections[0].get_paths()])
+    assert np.isfinite(corners[:, 0]).sum() == 4 * 99_999
 
 
 @pytest.mark.parametrize(
@@ -220,6 +221,7 @@ def test_a_chain_of_100_000_leaves():
     [
         ({"labels": ["a", "b"]}, "2 labels for 5 observations"),
         ({"classes": "abcde"}, "one class for each of the 5"),
+        ({"horiz": True, "circular": True}, "either horiz or circular"),
         ({"k": 0}, "between 1 and 5"),
         ({"k": [2, 3]}, "k must be one finite number"),
         ({"hang": np.nan}, "hang must be one finite number"),

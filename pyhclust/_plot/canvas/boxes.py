@@ -19,7 +19,7 @@ def draw_boxes(ax: Axes | None, tree: Hclust, sides: Floats, top: Any, border: A
     colours = as_colours(border, "border")
     tops = np.broadcast_to(top, len(sides))
     fitter = _dendrogram_of(tree, ax)
-    fitter.label_width = 0.75  # R's boxes pass close to the outer leaves.
+    fitter.has_boxes = True
     fitter.fit()
     ax = fitter.ax
     boxes = [
@@ -49,4 +49,7 @@ def _dendrogram_of(tree: Hclust, ax: Axes | None) -> Fitter:
         if isinstance(fitter, Fitter) and np.array_equal(fitter.tips[:, 0].argsort(), tree.leaves):
             return fitter
     place = "the current figure" if ax is None else "ax"
-    raise ValueError(f"{place} does not show this tree: call plot(tree) first, or pass its Axes")
+    raise ValueError(
+        f"{place} does not show this tree: call plot(tree) first, or pass its Axes. "
+        "A circular tree takes no boxes"
+    )

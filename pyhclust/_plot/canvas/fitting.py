@@ -15,6 +15,8 @@ from pyhclust._runtime.arrays import Floats
 MARGIN = 0.04  # At both ends of the height axis, as in R.
 _LABEL_SHARE = 0.55  # Labels shrink rather than take more of the height axis than this.
 _MOST_RESERVED = 0.8
+_BOX_WIDTH = 0.66  # R's box round one leaf, in leaves,
+_BOX_LINE = 1.2  # and the points of that which its lines take.
 
 
 class Fitter(Artist):
@@ -29,7 +31,7 @@ class Fitter(Artist):
         super().__init__()
         self.ax, self.horiz, self.tips, self.cex = ax, horiz, tips, cex
         self.labels: list[Text] = []
-        self.label_width = 1.0  # At most, in leaves.
+        self.has_boxes = False
         self.numbers: list[Text] = []
         self.centres: Floats = np.empty(0)
         # Which of x and y runs along the leaves, and which along the heights.
@@ -69,7 +71,9 @@ class Fitter(Artist):
             label.set_visible(first <= position <= last)
         room = np.full(2, np.inf)
         if self.cex is None:
-            room[self._across] = self.label_width * self.leaf_width()
+            pitch = self.leaf_width()
+            in_a_box = max(_BOX_WIDTH * pitch - pixels(self.ax, _BOX_LINE), pitch / 2)
+            room[self._across] = in_a_box if self.has_boxes else pitch
             room[self._up] = _LABEL_SHARE * self.ax.bbox.size[self._up]
         return shrink_to_fit(self.labels, font_size(self.cex), room, renderer)[:, self._up]
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
@@ -16,28 +15,32 @@ from pyhclust._plot.canvas.style import (
     LINE_HEIGHT,
     PLAIN,
     POINTS_PER_INCH,
-    font_size,
+    label_size,
+    lines_in,
     longest,
     pixels,
 )
+from pyhclust._plot.drawings import Titles
 from pyhclust._plot.layout import oriented
 from pyhclust._runtime.arrays import Floats
 
 _WIDEST = 50  # Inches: a new figure grows this far to show every label.
+_ROW_HEIGHT = 1.6  # In font sizes. Level labels get room for boxes, as a tall page costs little.
 _MOST_INTERVALS = 8  # Between the ticks of the height axis.
 _TITLE_ROOM = 22  # Points left free above a neighbouring Axes.
 
 
-def new_axes(texts: Sequence[str], cex: float | None, horiz: bool, has_legend: bool) -> Axes:
-    """An Axes in a new figure with room for the labels."""
-    size = font_size(cex or (1 if len(texts) <= 30 else 0.8 if len(texts) <= 100 else 0.65))
-    across = 1.2 + len(texts) * LINE_HEIGHT * size / POINTS_PER_INCH
+def size_for(texts: Sequence[str], cex: float | None, horiz: bool) -> Floats:
+    """The inches of a figure with room for the labels."""
+    size = label_size(texts, cex)
+    pitch = lines_in(texts) * size * (_ROW_HEIGHT if horiz else LINE_HEIGHT)
+    across = 1.2 + len(texts) * pitch / POINTS_PER_INCH
     label_length = min(longest(texts, size) / POINTS_PER_INCH, 8)
     up = 2 + label_length + max(3, label_length)
-    if across > _WIDEST:
+    if 1.2 + len(texts) * LINE_HEIGHT * size / POINTS_PER_INCH > _WIDEST:
         across, up = 10, 6
-    width, height = (up + 1, max(across, 5)) if horiz else (max(across, 7), up)
-    return plt.figure(figsize=(width + 1.5 * has_legend, height), layout="constrained").subplots()
+    across = min(across, _WIDEST)
+    return np.array((up + 1, max(across, 5)) if horiz else (max(across, 7), up), float)
 
 
 def draw_axes(
@@ -65,7 +68,8 @@ def draw_axes(
         line.set(visible=True, bounds=(locator.lowest, high), in_layout=False)
 
 
-def draw_titles(ax: Axes, horiz: bool, main: str, sub: str, xlab: str, ylab: str) -> None:
+def draw_titles(ax: Axes, horiz: bool, titles: Titles) -> None:
+    main, sub, xlab, ylab = titles
     leaf_axis, height_axis = (ax.yaxis, ax.xaxis) if horiz else (ax.xaxis, ax.yaxis)
     leaf_axis.set_label_text(xlab, **PLAIN)
     height_axis.set_label_text(ylab, **PLAIN)
@@ -78,7 +82,7 @@ def draw_titles(ax: Axes, horiz: bool, main: str, sub: str, xlab: str, ylab: str
         shrink_to_fit([title], float(title.get_fontsize()), room)
 
 
-def make_room(ax: Axes) -> None:
+def make_room(ax: Axes, has_keys: bool = False) -> None:
     """Where no layout engine does it, shrink the Axes until its titles clear all neighbours."""
     figure = ax.figure
     if figure.get_layout_engine() is not None or ax.get_subplotspec() is None:
@@ -86,6 +90,8 @@ def make_room(ax: Axes) -> None:
     box = ax.bbox.frozen()
     (left, bottom), (right, top) = figure.bbox.get_points()
     for other in (each.bbox for each in figure.axes):
+        if has_keys and other.x0 >= box.x1 and other.y0 < box.y1 and box.y0 < other.y1:
+            right = box.x1  # A neighbour knows nothing of the keys, and takes the gap for its own.
         if other.x1 <= box.x0 and other.y0 < box.y1 and box.y0 < other.y1:
             left = max(left, other.x1)
         if other.y1 <= box.y0 and other.x0 < box.x1 and box.x0 < other.x1:

@@ -9,7 +9,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.offsetbox import DrawingArea
 from matplotlib.text import Text
 
-from pyhclust._plot.canvas.style import PLAIN, longest
+from pyhclust._plot.canvas.style import PLAIN, longest, one_line
 from pyhclust._plot.tracks import Levels, Ramp, Track
 from pyhclust._runtime.arrays import Floats
 
@@ -55,7 +55,7 @@ def key_column(tracks: Sequence[Track], size: float, height: float) -> KeyColumn
 
 def _entries(track: Track) -> Iterator[_Entry]:
     if track.key is not None and track.name:
-        yield _Entry([_one_line(track.name)])
+        yield _Entry([one_line(track.name)])
     match track.key:
         case Ramp(low, high, colours) if low < high:
             yield _Entry(_ends(high, low), colours, _RAMP_LINES)
@@ -63,13 +63,9 @@ def _entries(track: Track) -> Iterator[_Entry]:
             yield _Entry([f"{low:.7g}"], colours[[len(colours) // 2 - 1]])
         case Levels(names, colours, _):
             shown = len(names) if len(names) <= MOST_LEVELS else MOST_LEVELS - 1
-            yield from (_Entry([_one_line(names[at])], colours[[at]]) for at in range(shown))
+            yield from (_Entry([one_line(names[at])], colours[[at]]) for at in range(shown))
             if shown < len(names):
                 yield _Entry([f"and {len(names) - shown:,} more"], np.zeros((1, 4)))
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.splitlines())
 
 
 def _ends(*numbers: float) -> list[str]:

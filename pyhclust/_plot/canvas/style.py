@@ -1,4 +1,4 @@
-"""Colours and text."""
+"""Text, and its sizes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,9 +6,9 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import hsv_to_rgb, to_rgba_array
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import ScaledTranslation, Transform
 
 from pyhclust._runtime.arrays import Floats
 
@@ -17,24 +17,36 @@ PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 POINTS_PER_INCH = 72
 GAP = 3  # Points between a text and what it names.
 LINE_HEIGHT = 1.25  # The room that a line of text takes, in font sizes.
-
-# Dark enough to be read as text on white.
-_DISTINCT = (
-    "#1F77B4 #E66A00 #2CA02C #D62728 #9467BD #8C564B #E0529C #0FA3B1 #9A9A00 "
-    "#1B2A80 #00594C #800020 #C99700 #B000D0 #5F7F8F #4B5D16 #F0806C #6A8DFF"
-)
-
-
-def distinct_colours(count: int) -> Floats:
-    """Colours that tell `count` groups apart, as RGBA rows."""
-    named = to_rgba_array(_DISTINCT.split())
-    hues = np.arange(count) * (np.sqrt(5) - 1) / 2 % 1  # Golden steps never repeat a hue.
-    further = hsv_to_rgb(np.column_stack(np.broadcast_arrays(hues, 0.8, 0.7)))
-    return np.vstack([named, np.insert(further, 3, 1, axis=1)])[:count]
+SMALLEST_FONT = 1.4  # Points: labels that would be smaller are left out.
 
 
 def font_size(cex: float | None = None) -> float:
     return float(mpl.rcParams["font.size"]) * (cex or 1)
+
+
+def label_size(texts: Sequence[str], cex: float | None) -> float:
+    """The font for which a new figure makes room."""
+    return font_size(cex or (1 if len(texts) <= 30 else 0.8 if len(texts) <= 100 else 0.65))
+
+
+def shifted(ax: Axes, transform: Transform, points: Floats) -> Transform:
+    """`transform`, and then these points to the right and up."""
+    x, y = points / POINTS_PER_INCH
+    return transform + ScaledTranslation(x, y, ax.figure.dpi_scale_trans)
+
+
+def points_of(ax: Axes) -> Floats:
+    """Its width and height."""
+    return np.divide(ax.bbox.size, pixels(ax, 1))
+
+
+def lines_in(texts: Sequence[str]) -> int:
+    """The most in any one."""
+    return 1 + max((text.count("\n") for text in texts), default=0)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.splitlines())
 
 
 def pixels(ax: Axes, points: float) -> float:

@@ -3,90 +3,100 @@
 from collections.abc import Sequence
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.transforms import ScaledTranslation, Transform
+from matplotlib.transforms import Transform
 
-from pyhclust._plot.arguments import as_texts
+from pyhclust._plot.canvas import bars
+from pyhclust._plot.canvas.figure import new_figure
 from pyhclust._plot.canvas.fitting import Fitter
+from pyhclust._plot.canvas.frame import draw_axes, draw_titles, make_room, size_for
+from pyhclust._plot.canvas.keys import MOST_LEVELS
+from pyhclust._plot.canvas.lines import draw_lines, inked, line_width
 from pyhclust._plot.canvas.style import (
     GAP,
+    LINE_HEIGHT,
     PLAIN,
     POINTS_PER_INCH,
-    distinct_colours,
+    SMALLEST_FONT,
     font_size,
     longest,
     pixels,
+    points_of,
+    shifted,
 )
-from pyhclust._plot.layout import Branches, Cut, oriented
+from pyhclust._plot.drawings import Dendrogram
+from pyhclust._plot.layout import Cut, oriented, strokes_of
+from pyhclust._plot.tracks import Levels, Track
 from pyhclust._runtime.arrays import Floats
 
-_LEAST_LEAF_WIDTH = 1.8  # Points: with less, labels are left out unless `cex` is given,
-_MOST_LABELS = 10_000  # and beyond this many they always are.
-_MOST_NUMBERS = 100
-_MOST_LEGEND_ENTRIES = 60
+MOST_LABELS = 10_000
+MOST_NUMBERS = 100
 _LEGEND_ROWS = 20
+_LEGEND_WIDTH = 1.5  # Inches.
+_KEYS_HEIGHT = 270  # Points, in a new figure.
 
 
-def draw_tree(
-    ax: Axes,
-    horiz: bool,
-    branches: Branches,
-    cut: Cut | None,
-    texts: Sequence[str],
-    classes: pd.Categorical | None,
-    cex: float | None,
-) -> None:
-    """The branches, the cut and the labels."""
-    n = len(branches.tips)
-    k = 0 if cut is None else len(cut.numbers)
-    # Classes take the colours after the clusters', so that no colour means two things.
-    palette = distinct_colours(k + (0 if classes is None else len(classes.categories)))
-    ink = to_rgba_array(mpl.rcParams["text.color"])
-    cluster_colours, class_colours = np.vstack([ink, palette[:k]]), np.vstack([palette[k:], ink])
-
-    link_colours = ink if cut is None else cluster_colours[cut.link_numbers]
-    draw_links(ax, horiz, branches.links, link_colours)
-    if cut is not None:
-        _draw_cut(ax, horiz, cut, cluster_colours, n)
-    if classes is not None:
-        _draw_classes(ax, oriented(branches.tips, horiz), classes, class_colours, horiz)
+def draw_tree(ax: Axes | None, drawing: Dendrogram, horiz: bool, from_zero: bool) -> Axes:
+    tree, branches, cut, paint, texts, cex, *_ = drawing
+    ax = _frame(ax, drawing, horiz, from_zero)
+    group_colours = inked(paint.group_colours)
+    for lines, groups in strokes_of(tree, branches, paint.groups):
+        draw_lines(ax, oriented(lines, horiz), group_colours[groups], linewidths=line_width(tree.n))
+    ax.update_datalim(oriented(branches.links, horiz).reshape(-1, 2))
+    level = None if cut is None else cut.height
+    if level is not None:
+        line = oriented(np.array([[0.5, level], [tree.n + 0.5, level]]), horiz)
+        ax.plot(*line.T, color="grey", linestyle="--", linewidth=0.8)
+    if paint.classes is not None:
+        _draw_classes(ax, oriented(branches.tips, horiz), paint.classes, horiz)
     ax.autoscale_view()
 
     fitter = Fitter(ax, horiz, branches.tips, cex)
-    is_legible = fitter.leaf_width() >= pixels(ax, _LEAST_LEAF_WIDTH)
-    if texts and n <= _MOST_LABELS and (cex is not None or is_legible):
-        colours = ink.repeat(n, axis=0) if classes is None else class_colours[classes.codes]
-        level = None if cut is None else cut.height
-        fitter.labels = _draw_labels(ax, horiz, branches.tips, texts, colours, level)
-    if cut is not None and k <= _MOST_NUMBERS:
+    is_legible = fitter.leaf_width() >= pixels(ax, LINE_HEIGHT * SMALLEST_FONT)
+    if texts and tree.n <= MOST_LABELS and (cex is not None or is_legible):
+        fitter.labels = _draw_labels(ax, horiz, branches.tips, texts, inked(paint.labels), level)
+    if cut is not None and len(cut.numbers) <= MOST_NUMBERS:
         fitter.centres = cut.spans.mean(axis=1)
-        fitter.numbers = _draw_numbers(ax, horiz, cut, cluster_colours)
+        fitter.numbers = _draw_numbers(ax, horiz, cut, group_colours)
     fitter.fit()
+    return ax
 
 
-def draw_links(ax: Axes, horiz: bool, links: Floats, colours: Any) -> None:
+def draw_links(ax: Axes, horiz: bool, links: Floats, colour: Any) -> None:
+    """A bare tree in one colour."""
     lines = oriented(links, horiz)
-    width = _line_width(len(links) + 1)
-    ax.add_collection(
-        LineCollection(list(lines), colors=colours, linewidths=width, joinstyle="miter"), False
-    )
+    draw_lines(ax, lines, to_rgba_array(colour), linewidths=line_width(len(links) + 1))
     ax.update_datalim(lines.reshape(-1, 2))
 
 
-def _draw_cut(ax: Axes, horiz: bool, cut: Cut, colours: Floats, n: int) -> None:
-    stems = list(oriented(cut.stems, horiz))
-    stem_colours = colours[cut.stem_numbers]
-    ax.add_collection(LineCollection(stems, colors=stem_colours, linewidths=_line_width(n)), False)
-    if cut.height is not None:
-        line = oriented(np.array([[0.5, cut.height], [n + 0.5, cut.height]]), horiz)
-        ax.plot(*line.T, color="grey", linestyle="--", linewidth=0.8)
+def _frame(ax: Axes | None, drawing: Dendrogram, horiz: bool, from_zero: bool) -> Axes:
+    """The Axes with all that lies outside it: scale, titles, colour bars and their keys."""
+    tracks = drawing.paint.bars
+    if ax is None:
+        inches = size_for(drawing.texts, drawing.cex, horiz)
+        keys = bars.keys_for(tracks, np.inf, _KEYS_HEIGHT)
+        deepest = bars.PITCH * len(tracks)
+        names = longest([track.name for track in tracks], font_size(0.9))
+        inches += oriented(np.array([names, deepest]), horiz) / POINTS_PER_INCH
+        inches[0] += keys.width / POINTS_PER_INCH + _LEGEND_WIDTH * bool(drawing.paint.classes)
+        ax = new_figure(inches, "constrained").subplots()
+    else:
+        width, height = points_of(ax)
+        keys = bars.keys_for(tracks, width / 4, 0.7 * height)
+        deepest = width / 8 if horiz else height / 4
+    draw_axes(ax, drawing.tree.height, horiz, from_zero, drawing.has_scale, drawing.has_frame)
+    draw_titles(ax, horiz, drawing.titles)
+    if tracks:
+        depth = bars.draw_bars(ax, horiz, tracks, drawing.tree.leaves, deepest)
+        bars.place_keys(ax, keys, depth if horiz else 0)
+        ax.xaxis.labelpad += 0 if horiz else depth
+    make_room(ax, has_keys=bool(keys.width or (horiz and tracks)))
+    return ax
 
 
 def _draw_labels(
@@ -95,7 +105,7 @@ def _draw_labels(
     style: dict[str, Any] = {"ha": "left", "va": "center"}
     if not horiz:
         style = {"ha": "center", "va": "top", "rotation": 90}
-    style.update(PLAIN, transform=_shifted(ax, ax.transData, horiz, -GAP), in_layout=False)
+    style.update(PLAIN, transform=_towards_root(ax, ax.transData, horiz, -GAP), in_layout=False)
     labels = [
         ax.text(x, y, text, color=colour, **style)
         for (x, y), text, colour in zip(oriented(tips, horiz), texts, colours, strict=True)
@@ -116,27 +126,25 @@ def _draw_numbers(ax: Axes, horiz: bool, cut: Cut, colours: Floats) -> list[Text
     style: dict[str, Any] = {"ha": "center", "va": "bottom"}
     if horiz:
         style = {"ha": "right", "va": "center"}
-    style.update(transform=_shifted(ax, edge, horiz, GAP + 1), weight="bold", in_layout=False)
+    style.update(transform=_towards_root(ax, edge, horiz, GAP + 1), weight="bold", in_layout=False)
     return [
         ax.text(x, y, str(number), color=colours[number], **style)
         for (x, y), number in zip(bars.mean(axis=1), cut.numbers, strict=True)
     ]
 
 
-def _draw_classes(
-    ax: Axes, tips: Floats, classes: pd.Categorical, colours: Floats, horiz: bool
-) -> None:
+def _draw_classes(ax: Axes, tips: Floats, classes: Track, horiz: bool) -> None:
     """A dot on each tip, which shows the class even where labels do not fit, and a legend."""
-    names = as_texts(classes.categories)
-    ax.scatter(tips[:, 0], tips[:, 1], s=9, c=colours[classes.codes], linewidths=0, zorder=2.5)
-    if not 0 < len(names) <= _MOST_LEGEND_ENTRIES:
+    ax.scatter(tips[:, 0], tips[:, 1], s=9, c=inked(classes.colours), linewidths=0, zorder=2.5)
+    if not isinstance(classes.key, Levels) or len(classes.key.names) > MOST_LEVELS:
         return
+    names, colours = classes.key.names, inked(classes.key.colours)
     columns = -(-len(names) // _LEGEND_ROWS)
-    width, height = np.divide(ax.bbox.size, pixels(ax, 1))
+    width, height = points_of(ax)
     tallest = height / (1.8 * len(names) / columns + 1)
     widest = width / 3 / (columns * (longest(names, 10) / 10 + 3))
     legend = ax.legend(
-        [Line2D([], [], color=colour, marker="o", linestyle="") for colour in colours[:-1]],
+        [Line2D([], [], color=colour, marker="o", linestyle="") for colour in colours],
         [""] * len(names),  # Matplotlib would drop a name that starts with an underscore.
         loc="upper left" if horiz else "upper right",
         ncols=columns,
@@ -146,16 +154,10 @@ def _draw_classes(
         handlelength=1,
         markerscale=0.7,
     )
-    for text, name, colour in zip(legend.get_texts(), names, colours, strict=False):
+    for text, name, colour in zip(legend.get_texts(), names, colours, strict=True):
         text.set(text=name, color=colour, **PLAIN)
 
 
-def _line_width(n: int) -> float:
-    return 1 if n <= 500 else 0.5
-
-
-def _shifted(ax: Axes, transform: Transform, horiz: bool, points: float) -> Transform:
+def _towards_root(ax: Axes, transform: Transform, horiz: bool, points: float) -> Transform:
     """`transform`, and then some points towards the root."""
-    inches = points / POINTS_PER_INCH
-    x, y = (-inches, 0.0) if horiz else (0.0, inches)
-    return transform + ScaledTranslation(x, y, ax.figure.dpi_scale_trans)
+    return shifted(ax, transform, np.array([-points, 0] if horiz else [0, points]))

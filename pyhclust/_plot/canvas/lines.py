@@ -1,0 +1,42 @@
+"""Draw many lines quickly."""
+
+from itertools import pairwise
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba
+
+from pyhclust._runtime.arrays import Floats
+
+_FEW = 2000  # Up to this many, each line is a path that users can restyle.
+_LINES_A_PATH = 50
+
+
+def draw_lines(ax: Axes, lines: Floats, colours: Floats, **style: Any) -> None:
+    """Lines of equally many points, with one RGBA colour or a row for each."""
+    colours = np.broadcast_to(inked(colours), (len(lines), 4))
+    paths = list(lines) if len(lines) <= _FEW else []
+    if len(lines) > _FEW:
+        # A path costs Matplotlib more than a line does, and a gap is a NaN.
+        order = np.lexsort(colours.T)
+        colours, points = colours[order], np.insert(lines[order], 0, np.nan, axis=1)
+        is_first = np.append(True, (colours[1:] != colours[:-1]).any(axis=1))
+        is_first[::_LINES_A_PATH] = True
+        bounds = np.append(np.flatnonzero(is_first), len(lines))
+        paths = [points[start:stop].reshape(-1, 2)[1:] for start, stop in pairwise(bounds)]
+        colours = colours[is_first]
+    style.setdefault("joinstyle", "miter")
+    ax.add_collection(LineCollection(paths, colors=colours, **style), autolim=False)
+
+
+def inked(colours: Floats) -> Floats:
+    """With the colour of text in place of those that are transparent."""
+    return np.where(colours[..., 3:] == 0, to_rgba(mpl.rcParams["text.color"]), colours)
+
+
+def line_width(n: int) -> float:
+    """For a tree of `n` leaves."""
+    return 1 if n <= 500 else 0.5

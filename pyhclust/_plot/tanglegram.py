@@ -1,0 +1,179 @@
+"""dendextend's `tanglegram`."""
+
+import warnings
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from pyhclust._inputs.labels import names_in_r
+from pyhclust._inputs.tables import as_vector
+from pyhclust._plot.arguments import label_texts, one_number, text_scale, title_text
+from pyhclust._plot.drawings import Flank, Tangle
+from pyhclust._plot.layout import lay_out, shared_groups
+from pyhclust._plot.paint import colours_for_leaves
+from pyhclust._plot.palette import Palette
+from pyhclust._plot.signature import readable
+from pyhclust._runtime.arrays import Bools, Floats, Ints
+from pyhclust._tree.agreement import twins_in
+from pyhclust._tree.branches import with_leaves
+from pyhclust._tree.common import common_branches
+from pyhclust._tree.cut import cutree
+from pyhclust._tree.spans import spans_of
+from pyhclust._tree.tree import Hclust, require_tree
+from pyhclust.colors._meaning import as_colours
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_POINTS_A_LWD = 0.75
+_HUES = 18  # Colours that are told apart well. Further subtrees repeat them.
+
+
+@readable
+def tanglegram(
+    a: Hclust,
+    b: Hclust,
+    *,
+    color_lines: Any = None,
+    lwd: float | None = None,
+    edge_lwd: float | None = None,
+    columns_width: Any = (5, 3, 5),
+    margin_inner: Any = None,
+    intersecting: bool = True,
+    axes: bool = True,
+    lab_cex: float | None = None,
+    main: str = "",
+    main_left: str = "",
+    main_right: str = "",
+    sub: str = "",
+    k_labels: int | None = None,
+    k_branches: int | None = None,
+    highlight_distinct_edges: bool = True,
+    common_subtrees_color_lines: bool = True,
+    common_subtrees_color_branches: bool = False,
+    highlight_branches_lwd: bool = True,
+    figsize: Any = None,
+) -> "Figure":
+    """Draw two trees face to face, with a line between the leaves of each label.
+
+    The first leaf is at the bottom. A branch that the other tree lacks has a dashed stem, and the
+    lines of a subtree that both have share a colour. `color_lines` gives your own instead, from
+    the bottom of `a` up, or by label in a Series or dict. `k_labels` and `k_branches` colour each
+    tree's own clusters. Leaves that only one tree has are pruned, with a warning, if
+    `intersecting`. `margin_inner` has no effect, as the labels always fit.
+
+    >>> from pyhclust import dist, hclust
+    >>> d = dist([0, 2, 5, 9, 20])
+    >>> len(tanglegram(hclust(d, "single"), hclust(d, "complete")).axes)
+    3
+    """
+    require_tree(a, "a"), require_tree(b, "b")
+    if intersecting:
+        a, b = _intersected(a, b)
+    in_a = twins_in(a, b)
+    in_b = np.argsort(in_a)
+    common = common_branches(a.merge, b.merge, in_b), common_branches(b.merge, a.merge, in_a)
+    subtrees = _subtrees(a, common[0].is_alike)
+    hues = Palette().inks(_HUES)[np.arange(-1, subtrees.max()) % _HUES]
+    hues[0] = 0
+
+    def flank(tree: Hclust, has_twin: Bools, subtrees: Ints, title: Any) -> Flank:
+        groups, colours = _clusters(tree, k_branches, "k_branches")
+        if common_subtrees_color_branches and k_branches is None:
+            groups, colours = subtrees, hues
+        clusters, label_colours = _clusters(tree, k_labels, "k_labels")
+        is_distinct = np.concatenate([[False], ~has_twin, np.zeros(tree.n, bool)])
+        return Flank(
+            tree,
+            lay_out(tree, -1),
+            colours[shared_groups(tree, groups)[tree.merge]],
+            is_distinct[tree.merge] & bool(highlight_distinct_edges),
+            label_texts(None, tree.labels, tree.n),
+            label_colours[clusters],
+            title_text(title),
+        )
+
+    if color_lines is None:
+        lines = hues[subtrees * bool(common_subtrees_color_lines)]
+        lines[lines[:, 3] == 0] = as_colours("grey", "")
+    else:
+        lines = _own_colours(color_lines, a)
+    tangle = Tangle(
+        left=flank(a, common[0].has_twin, subtrees, main_left),
+        right=flank(b, common[1].has_twin, subtrees[in_a], main_right),
+        twins=in_b,
+        line_colours=lines,
+        line_width=_width(lwd, "lwd"),
+        edge_width=_width(edge_lwd, "edge_lwd"),
+        thickens=highlight_branches_lwd and edge_lwd is None,
+        shares=_sizes(columns_width, "columns_width", 3),
+        cex=text_scale(lab_cex, "lab_cex"),
+        titles=(title_text(main), title_text(sub)),
+        has_scale=axes,
+    )
+    inches = None if figsize is None else _sizes(figsize, "figsize", 2)
+
+    from pyhclust._plot.canvas.tanglegram import draw_tanglegram
+
+    return draw_tanglegram(tangle, inches)
+
+
+def _intersected(a: Hclust, b: Hclust) -> tuple[Hclust, Hclust]:
+    if a.labels is None or b.labels is None:
+        return a, b
+    in_a, in_b = names_in_r(a.labels), names_in_r(b.labels)
+    stays_in_a, stays_in_b = in_a.isin(in_b), in_b.isin(in_a)
+    if stays_in_a.all() and stays_in_b.all():
+        return a, b
+    if min(stays_in_a.sum(), stays_in_b.sum()) < 2:
+        raise ValueError(
+            f"the trees share fewer than 2 labels: those of a are like {in_a[0]!r}, "
+            f"and those of b like {in_b[0]!r}"
+        )
+    lone = in_a[~stays_in_a].append(in_b[~stays_in_b])
+    problem = f"leaves that only one tree has are left out: {len(lone):,}, such as {lone[0]!r}"
+    warnings.warn(problem, stacklevel=3)
+    return with_leaves(a, stays_in_a), with_leaves(b, stays_in_b)
+
+
+def _subtrees(tree: Hclust, is_alike: Bools) -> Ints:
+    """For each observation, its largest common subtree, numbered from the left, or else 0."""
+    first = spans_of(tree.merge).first
+    is_joined = np.zeros(tree.n, bool)  # Whether a position shares a subtree with the one before.
+    is_joined[first[tree.merge[is_alike, 1]]] = True
+    is_inside = is_joined | np.roll(is_joined, -1)
+    numbers = np.cumsum(is_inside & ~is_joined) * is_inside
+    return numbers[first[: -tree.n - 1 : -1]]
+
+
+def _clusters(tree: Hclust, k: Any, name: str) -> tuple[Ints, Floats]:
+    """The cluster of each observation, and a row of colour for each from 0, which has none."""
+    if k is None:
+        return np.zeros(tree.n, np.int64), np.zeros((1, 4))
+    clusters = np.empty(tree.n, np.int64)
+    clusters[tree.leaves] = cutree(tree, one_number(k, name), order_clusters_as_data=False)
+    return clusters, np.vstack([np.zeros(4), Palette().inks(int(clusters.max()))])
+
+
+def _own_colours(given: Any, tree: Hclust) -> Floats:
+    """For each observation. As in R, a list runs from the bottom up, and is recycled."""
+    if hasattr(given, "keys"):
+        colours = colours_for_leaves(given, "color_lines", tree, "a.labels")
+        return np.where(colours[:, 3:] == 0, as_colours("grey", ""), colours)
+    colours = as_colours(given, "color_lines")
+    if len(colours) not in (1, tree.n):
+        problem = f"color_lines has {len(colours)} colours for {tree.n} lines, so it is recycled"
+        warnings.warn(problem, stacklevel=3)
+    return np.resize(colours, (tree.n, 4))[np.argsort(tree.leaves)]
+
+
+def _width(lwd: Any, name: str) -> float | None:
+    scale = text_scale(lwd, name)
+    return None if scale is None else _POINTS_A_LWD * scale
+
+
+def _sizes(given: Any, name: str, count: int) -> Floats:
+    sizes = as_vector(given, name)
+    if len(sizes) != count or not ((sizes > 0) & np.isfinite(sizes)).all():
+        raise ValueError(f"{name} must be {count} positive numbers, not {given!r}")
+    return sizes
