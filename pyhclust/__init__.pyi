@@ -21,8 +21,6 @@ from ._partition.pam.result import Pam as Pam
 from ._partition.silhouette import silhouette as silhouette
 from ._plot.boxes import rect_hclust as rect_hclust
 from ._plot.generic import plot as plot
-from ._plot.heatmap import Heatmap as Heatmap
-from ._plot.heatmap import heatmap as heatmap
 from ._plot.heatmaps.heatmap import heatmap as heatmap
 from ._plot.heatmaps.heatmap_2 import heatmap_2 as heatmap_2
 from ._plot.heatmaps.pheatmap import pheatmap as pheatmap
