@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
+from unittest.mock import patch
 
 import fastcluster
 import numpy as np
@@ -12,6 +13,7 @@ from scipy.spatial.distance import pdist
 
 from benchmarks.timing import Row, Work, in_r, race, seconds
 from pyhclust import as_dist, cor, dist, hclust, options
+from pyhclust._linkage import plan
 from pyhclust.validation import assert_identical
 from tests.cases import LINKAGES, table
 from tests.exact import assert_same_bits, assert_same_tree
@@ -123,6 +125,32 @@ def beyond_r() -> Iterator[Row]:
         row = race("100,000 x 10", method, partial(tree_of, x, method), {}, check)
         row.peers["linkage_vector, Ward"] = peer
         yield row
+
+
+def few_columns() -> Iterator[Row]:
+    """The index is checked on 20,000 of the rows, against the routes that measure every pair."""
+    shapes = [(kind, 200_000, width) for kind in ("clustered", "one_decimal") for width in (2, 4, 6)]
+    shapes += [("gaussian", 1_000_000, 3), ("small_integers", 1_000_000, 5), ("grid", 100_000, 3)]
+    for shape in shapes:
+        x = table(*shape, seed=2)
+        _check_the_index(x[:20_000], "single")
+        peers = {"quitefastmst": partial(quitefastmst.mst_euclid, x)}
+        yield race("Single linkage of few columns", named(*shape), partial(tree_of, x, "single"), peers, id)
+
+
+def growth_of_complete() -> Iterator[Row]:
+    """The peer is 20 times our own time on a tenth of the rows."""
+    for kind, width in [("gaussian", 2), ("one_decimal", 4), ("clustered", 6)]:
+        x = table(kind, 1_000_000, width, seed=2)
+        _check_the_index(x[:20_000], "complete")
+        tenth, ours = (seconds(partial(tree_of, x[:n], "complete")) for n in (100_000, len(x)))
+        case = named(kind, *x.shape)
+        yield Row("Complete linkage of few columns", case, ours, None, {"20 x a tenth": 20 * tenth})
+
+
+def _check_the_index(x: Any, method: str) -> None:
+    with patch.object(plan, "_suits_an_index", side_effect=[True, False]):
+        assert_identical(tree_of(x, method), tree_of(x, method))
 
 
 def growth() -> Iterator[Row]:

@@ -17,8 +17,8 @@ from pyhclust._distance.measuring import Request
 from pyhclust._distance.metrics.metric import TAME, Measure, Metric
 from pyhclust._runtime.arrays import Floats, frozen
 from pyhclust._runtime.jit import inline
-from pyhclust._runtime.lanes import WIDTH
-from pyhclust._runtime.routine import Pointer, call, pointer
+from pyhclust._runtime.lanes import WIDTH, Lanes, load
+from pyhclust._runtime.routine import Pointer, call, pointer, scratch
 
 _COST_OF_SKIPPING = 0.1
 
@@ -97,6 +97,14 @@ class Source:
         return self.measure is None
 
     @property
+    def grows_with_gaps(self) -> bool:
+        """Whether the `Metric`'s guarantee of that name holds for these points."""
+        measure = self.measure
+        return bool(
+            measure and measure.metric.grows_with_gaps and self.is_tame and not measure.skips
+        )
+
+    @property
     def values(self) -> Floats:
         """The points without their metric's notes."""
         if self.measure is None:
@@ -152,7 +160,7 @@ def _annotated(values: Floats, metric: Metric, r: Target) -> Floats:
 def measure_block(reader: Reader, columns: Floats, block: Block, out: Pointer, stride: int) -> None:
     """`columns` are `packed`. Rows of `out` lie `stride` apart, and are filled in whole lanes."""
     top, bottom, left, right = block
-    request = _request(reader, top, pointer(columns, left * reader.points.shape[1]))
+    request = _request(reader, _point(reader, top), pointer(columns, left * reader.points.shape[1]))
     call(reader.routine, (request, bottom - top, right - left, out, stride))
 
 
@@ -166,13 +174,29 @@ def measure_row(
 
 
 @inline
-def measure_pair(reader: Reader, first: int, second: int) -> float:
-    request = _request(reader, first, pointer(reader.points, second * reader.points.shape[1]))
-    return call(reader.routine, (request,))  # type: ignore[no-any-return]
+def measure_lanes(reader: Reader, point: int, sixteen: Pointer) -> Lanes:
+    """To one block of `packed` points."""
+    out = scratch(WIDTH)
+    call(reader.routine, (_request(reader, _point(reader, point), sixteen), 1, WIDTH, out, 0))
+    return load(out, 0)
 
 
 @inline
-def _request(reader: Reader, point: int, y: Pointer) -> Request:
-    width = reader.points.shape[1]
-    x, table = pointer(reader.points, point * width), pointer(reader.table, 0)
-    return Request(x, y, width, table, reader.rooted, reader.squarings)
+def measure_pair(reader: Reader, first: int, second: int) -> float:
+    return measure_between(reader, _point(reader, first), _point(reader, second))
+
+
+@inline
+def measure_between(reader: Reader, x: Pointer, y: Pointer) -> float:
+    return call(reader.routine, (_request(reader, x, y),))  # type: ignore[no-any-return]
+
+
+@inline
+def _point(reader: Reader, point: int) -> Pointer:
+    return pointer(reader.points, point * reader.points.shape[1])
+
+
+@inline
+def _request(reader: Reader, x: Pointer, y: Pointer) -> Request:
+    table = pointer(reader.table, 0)
+    return Request(x, y, reader.points.shape[1], table, reader.rooted, reader.squarings)

@@ -1,5 +1,6 @@
 """Arrays laid out for lanes."""
 
+import ctypes
 import math
 
 import numpy as np
@@ -25,7 +26,7 @@ def aligned(*shape: int, fill: float | None = None) -> Floats:
     """An array that starts on a cache line. Lanes may be read, and ignored, just past its end."""
     size = math.prod(shape)
     cells = np.empty(size + 3 * WIDTH)
-    start = -cells.ctypes.data % 64 // 8
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(cells)) % 64 // 8  # The quickest way.
     array = cells[start : start + size].reshape(shape)
     if fill is not None:
         array.fill(fill)

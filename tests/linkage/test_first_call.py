@@ -27,7 +27,7 @@ write_rds(hclust(d, "single"), "3.rds")
 
 
 def test_the_large_routes_compile_once_the_small_one_has_cost_enough(r, tmp_path):
-    x = table("one_decimal", 1100, 3, seed=1)
+    x = table("one_decimal", 1100, 9, seed=1)
     write_rds(x, tmp_path / "x.rds")
     variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "empty")}
     shown = subprocess.check_output([sys.executable, "-c", SCRIPT], cwd=tmp_path, env=variables)

@@ -31,7 +31,8 @@ _ROUNDS = _LARGE | {
     (rounds, "_INVERTING_PATIENCE"): 10**9,
     (sweep, "_GROUP"): 20,
 }
-_THREADED = {(threads, "_WORTH_A_THREAD"): 0, (threads, "_WORTH_WATCHING"): 0}
+THREADED = {(threads, "_WORTH_A_THREAD"): 0, (threads, "_WORTH_WATCHING"): 0}
+INDEXED = _LARGE | {(plan, "_ROWS_FOR_SINGLE"): 0, (plan, "_ROWS_FOR_COMPLETE"): 0}
 
 # The settings of each route, and the steps that it must then take. Single linkage takes the
 # spanning tree in all but the first.
@@ -157,7 +158,7 @@ def test_any_distances(r, vector, name, data):
 
 @pytest.mark.parametrize("count", [1, 2, 5])
 def test_threads(r, route, count, monkeypatch):
-    force(monkeypatch, _THREADED)
+    force(monkeypatch, THREADED)
     with options(threads=count):
         assert trees_of_points(r, table("small_integers", 120, 4))
 
@@ -180,8 +181,9 @@ def test_overflow_is_an_error(route):
 @pytest.mark.live_r
 def test_generic_cpu_with_bounds_checks():
     chosen = "history or (test_tables and (one_decimal or duplicates or missing or grid_of_tenths))"
+    files = [__file__, __file__.replace("test_routes", "test_spatial")]
     subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", chosen],
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files, "-k", chosen],
         env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"},
         check=True,
     )

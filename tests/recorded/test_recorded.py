@@ -13,10 +13,11 @@ from pyhclust._arithmetic.target import PLATFORMS
 from pyhclust._linkage import plan
 from pyhclust._linkage.rounds import schedule
 from pyhclust._linkage.single import merging as single
+from pyhclust._linkage.spatial import merging as spatial
 from pyhclust.validation._conformance.c_library import differing_functions
 from pyhclust.validation._conformance.checksum import checksum
 from pyhclust.validation._conformance.scoring import load_suite
-from tests.linkage.test_routes import ROUTES, force
+from tests.linkage.test_routes import INDEXED, ROUTES, force
 from tests.recorded.answers import GROUPS, cases_of, read_checksums
 
 # The cases hold what R warns of: constant columns, infinite values, slow convergence.
@@ -25,6 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 _STEPS = {
     plan: ["merge_stepwise"],
     single: ["merge_single"],
+    spatial: ["merge_spatially"],
     schedule: ["near_points", "merge_sparsely", "contracted", "merge_by_rows", "near_roots"],
 }
 
@@ -93,6 +95,13 @@ def test_answers(platform, group, family):
 def test_ties_on_each_forced_route(platform, route, monkeypatch):
     force(monkeypatch, ROUTES[route][0])
     assert_as_recorded(platform, "ties", "hclust")
+
+
+def test_ties_with_a_spatial_index(platform, steps_taken, monkeypatch):
+    force(monkeypatch, INDEXED)
+    assert_as_recorded(platform, "ties", "hclust")
+    assert_as_recorded(platform, "mixed", "agnes")
+    assert steps_taken["merge_spatially"]
 
 
 @pytest.mark.parametrize(

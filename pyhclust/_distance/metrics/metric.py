@@ -78,6 +78,9 @@ class Metric:
     counts_all_finite: bool = False
     # Values below `TAME` give no distance that is missing, -0.0, or near overflow if squared twice.
     is_tame: bool = False
+    # It has no notes, sees only the size of each `x - y`, and gives 0 if they all are. Each rounded
+    # step is monotone in them. This opens the spatial index.
+    grows_with_gaps: bool = False
 
     def __hash__(self) -> int:
         return hash(self.name)

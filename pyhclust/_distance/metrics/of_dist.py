@@ -36,6 +36,7 @@ EUCLIDEAN = Metric(
     cost=0.04,
     counts_all_finite=True,
     is_tame=True,
+    grows_with_gaps=True,
 )
 MANHATTAN = replace(EUCLIDEAN, name="manhattan", add=_add_gap, is_rooted=False)
 
@@ -127,5 +128,7 @@ def minkowski_for(p: float) -> Metric:
     if p == 1:
         return MANHATTAN
     if p == 2:
-        return replace(MANHATTAN, name="minkowski_2", add=_add_unfused_square, finish=_pth_root)
+        return replace(
+            MINKOWSKI, name="minkowski_2", add=_add_unfused_square, cost=0.04, is_tame=True
+        )
     return replace(MINKOWSKI, is_tame=0.5 <= p <= 8)

@@ -1,38 +1,24 @@
-"""The pairs of clusters that are nearer than a limit."""
+"""The pairs of clusters that are nearer than a limit. They are numbered in the order of slots."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.source import Block, Reader, Source, measure_block
 from pyhclust._distance.tabulate import TILE_COLUMNS, TILE_ROWS, new_tile
+from pyhclust._linkage.engine.edges import Edges, add_edge, collect
 from pyhclust._linkage.engine.forest import Forest, Ground, distance_between
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import packed
 from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.lanes import WIDTH, bits, first_lane, load
 from pyhclust._runtime.routine import Pointer, pointer
-from pyhclust._runtime.threads import in_blocks
 
 _SAMPLES_BELOW = 32
 _TOLERATED_EXCESS = 3
 # Steps that spread points evenly over a square, whatever order the clusters are in.
 _STEP_ACROSS, _STEP_DOWN = 0.7548776662466927, 0.5698402909980532
-
-
-class Edges(NamedTuple):
-    """Clusters are numbered in the order of their slots."""
-
-    ends: NDArray[np.uint32]
-    distance: Floats
-
-    @classmethod
-    def with_room_for(cls, count: int) -> "Edges":
-        return cls(np.empty((count, 2), np.uint32), np.empty(count))
 
 
 def choose_limit(forest: Forest, ground: Ground, roots: Ints, wanted: int) -> float | None:
@@ -60,21 +46,6 @@ def _sample(forest: Forest, ground: Ground, roots: Ints, out: Floats) -> None:
         out[draw] = distance_between(forest, ground, roots[first], roots[second])[0]
 
 
-def collect(find: Callable[[int, int, Edges], int], count: int, cost: float, wanted: int) -> Edges:
-    """Join what `find(start, stop, edges)` lists for each block; it returns how many it saw."""
-    found: dict[int, Edges] = {}
-
-    def work(start: int, stop: int) -> None:
-        room = 4 * wanted * (stop - start) // count
-        while (seen := find(start, stop, edges := Edges.with_room_for(room))) > room:
-            room = seen
-        found[start] = Edges(edges.ends[:seen], edges.distance[:seen])
-
-    in_blocks(work, count, cost, "hclust: near pairs")
-    parts = [found[start] for start in sorted(found)]
-    return Edges(*(np.concatenate(part) for part in zip(*parts, strict=True)))
-
-
 @inline
 def list_near(
     edges: Edges, seen: int, limit: float, cluster: int, first: int, row: Pointer, count: int
@@ -84,10 +55,8 @@ def list_near(
         near = bits(load(row, at) < limit) | bits(load(row, at + WIDTH) < limit) << WIDTH
         while near:
             column, near = at + first_lane(near), near & (near - 1)
-            if column < count and seen < len(edges.distance):
-                edges.ends[seen, 0], edges.ends[seen, 1] = cluster, first + column
-                edges.distance[seen] = row[column]
-            seen += column < count
+            if column < count:
+                seen = add_edge(edges, seen, cluster, first + column, row[column])
     return seen
 
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.source import Source
+from pyhclust._linkage.engine.edges import Edges
 from pyhclust._linkage.engine.forest import Forest, Ground
 from pyhclust._linkage.engine.history import History, Replay
 from pyhclust._linkage.methods import Linkage
-from pyhclust._linkage.rounds.edges import Edges, choose_limit, near_points
+from pyhclust._linkage.rounds.edges import choose_limit, near_points
 from pyhclust._linkage.rounds.sparse import BYTES_PER_EDGE, merge_sparsely
 from pyhclust._linkage.rounds.sweep import contracted, near_roots
 from pyhclust._linkage.rows.merging import merge_by_rows

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyhclust._linkage.engine.edges import Edges
 from pyhclust._linkage.engine.forest import Forest, Formula, Ground, distance_between, join
 from pyhclust._linkage.engine.history import History, may_be_contested, settle
 from pyhclust._linkage.engine.tournament import Tournament, enter, winner, withdraw
 from pyhclust._linkage.methods import Merge
-from pyhclust._linkage.rounds.edges import Edges
 from pyhclust._linkage.updating import merged_distance
 from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.jit import inline, tight_kernel

@@ -16,9 +16,10 @@ import numpy as np
 from pyhclust._distance.condensed import row_start
 from pyhclust._distance.source import Block, Reader, Source, measure_block
 from pyhclust._distance.tabulate import new_vector
+from pyhclust._linkage.engine.edges import Edges, collect
 from pyhclust._linkage.engine.forest import Forest, Ground, next_node
 from pyhclust._linkage.methods import Merge
-from pyhclust._linkage.rounds.edges import Edges, collect, list_near
+from pyhclust._linkage.rounds.edges import list_near
 from pyhclust._linkage.updating import Lines, Update, merge_lines
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
