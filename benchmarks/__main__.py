@@ -3,7 +3,17 @@
 import argparse
 import warnings
 
-from benchmarks import analysis, comparing, ecology, mixed, platforms, report, small, trees
+from benchmarks import (
+    analysis,
+    comparing,
+    ecology,
+    first_analysis,
+    mixed,
+    platforms,
+    report,
+    small,
+    trees,
+)
 from pyhclust import options
 from pyhclust._linkage import plan
 
@@ -14,8 +24,11 @@ SUITES = {
     "beyond-r": trees.beyond_r,
     "largest-in-r": trees.largest_in_r,
     "growth": trees.growth,
+    "few-columns": trees.few_columns,
+    "growth-of-complete": trees.growth_of_complete,
     "warm-loop": small.warm_loop,
     "process": small.process,
+    "first-analysis": first_analysis.beside_rscript,
     "analysis": analysis.beside_r,
     "mixed": mixed.beside_substitutes,
     "vegdist": ecology.distances,
@@ -35,7 +48,7 @@ def main() -> None:
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
 
     options(progress=False)
-    plan._MOST_WHILE_UNCOMPILED = 0  # The steady state. The suite "process" times first calls.
+    plan._MOST_WHILE_UNCOMPILED = 0  # The steady state. Two suites time first calls.
     warnings.simplefilter("ignore")  # k-means runs that stop early are still compared with R's.
     rows = []
     for name in arguments.suites or SUITES:

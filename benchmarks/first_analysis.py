@@ -28,7 +28,7 @@ invisible(dev.off())
 cat(groups, fit$cluster)
 """
 _PYTHON = """
-from pyhclust import cor, cutree, dist, hclust, heatmap, kmeans, read_csv, scale, set_seed, silhouette
+from pyhclust import *
 
 x = scale(read_csv("x.csv"))
 d = dist(x)

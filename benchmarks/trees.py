@@ -129,13 +129,17 @@ def beyond_r() -> Iterator[Row]:
 
 def few_columns() -> Iterator[Row]:
     """The index is checked on 20,000 of the rows, against the routes that measure every pair."""
-    shapes = [(kind, 200_000, width) for kind in ("clustered", "one_decimal") for width in (2, 4, 6)]
+    shapes = [
+        (kind, 200_000, width) for kind in ("clustered", "one_decimal") for width in (2, 4, 6)
+    ]
     shapes += [("gaussian", 1_000_000, 3), ("small_integers", 1_000_000, 5), ("grid", 100_000, 3)]
     for shape in shapes:
         x = table(*shape, seed=2)
         _check_the_index(x[:20_000], "single")
         peers = {"quitefastmst": partial(quitefastmst.mst_euclid, x)}
-        yield race("Single linkage of few columns", named(*shape), partial(tree_of, x, "single"), peers, id)
+        yield race(
+            "Single linkage of few columns", named(*shape), partial(tree_of, x, "single"), peers, id
+        )
 
 
 def growth_of_complete() -> Iterator[Row]:

@@ -33,7 +33,7 @@ class Neighbours(NamedTuple):
     distance: Floats
 
 
-class _Parts(NamedTuple):
+class _Pieces(NamedTuple):
     """A part is known by one of its points."""
 
     part: Ints
@@ -49,7 +49,7 @@ def shortest_edges(tree: BoxTree, cost: float) -> tuple[Edges, Neighbours]:
     """And each point's nearest. `tree` holds all its reader's points, and a search takes `cost`."""
     n, count = len(tree.reader.points), 0
     nearest = np.arange(n, dtype=np.uint32).repeat(_LISTED).reshape(n, _LISTED)
-    parts = _Parts(np.arange(n), nearest, np.zeros(nearest.shape), np.empty(n))
+    parts = _Pieces(np.arange(n), nearest, np.zeros(nearest.shape), np.empty(n))
     edges, parent = Edges.with_room_for(n - 1), np.arange(n)
     while count < n - 1:
         parts.shortest.fill(math.inf)
@@ -65,7 +65,7 @@ def shortest_edges(tree: BoxTree, cost: float) -> tuple[Edges, Neighbours]:
 
 
 @tight_kernel
-def _drop_joined(parts: _Parts, start: int, stop: int) -> None:
+def _drop_joined(parts: _Pieces, start: int, stop: int) -> None:
     part, nearest, gap, _ = parts
     for point in range(start, stop):
         for _ in range(_LISTED - 1):
@@ -77,7 +77,7 @@ def _drop_joined(parts: _Parts, start: int, stop: int) -> None:
 
 
 @tight_kernel
-def _search(tree: BoxTree, parts: _Parts, start: int, stop: int) -> None:
+def _search(tree: BoxTree, parts: _Pieces, start: int, stop: int) -> None:
     (part, nearest, gap, shortest), trail = parts, scratch(TRAIL_CELLS)
     for point in range(start, stop):
         own, limit = float(part[point]), shortest[part[point]]
@@ -105,7 +105,7 @@ def _search(tree: BoxTree, parts: _Parts, start: int, stop: int) -> None:
 
 
 @tight_kernel
-def _join(parts: _Parts, parent: Ints, edges: Edges, count: int) -> int:
+def _join(parts: _Pieces, parent: Ints, edges: Edges, count: int) -> int:
     """Add each part's shortest edge, unless it closes a cycle, whose edges would all be equal."""
     part, nearest, gap, shortest = parts
     for point in range(len(part)):
@@ -123,7 +123,7 @@ def _join(parts: _Parts, parent: Ints, edges: Edges, count: int) -> int:
 
 
 @inline
-def _offer(parts: _Parts, point: int) -> None:
+def _offer(parts: _Pieces, point: int) -> None:
     own, gap = parts.part[point], parts.gap[point, 0]
     if gap < parts.shortest[own] and parts.part[parts.nearest[point, 0]] != own:
         parts.shortest[own] = gap

@@ -17,7 +17,7 @@ from pyhclust._runtime.jit import helper, inline, tight_kernel
 from pyhclust._runtime.threads import DONE, STOP, watched
 
 
-class Joins(NamedTuple):
+class Joining(NamedTuple):
     """For each step, the kept and the absorbed slot, and the sizes of their clusters."""
 
     slots: Ints
@@ -26,7 +26,7 @@ class Joins(NamedTuple):
 
 
 class _Growth(NamedTuple):
-    joins: Joins
+    joins: Joining
     pulse: Ints
     parent: Int32s  # For `find`, whose roots are slots.
     size: Int32s
@@ -46,10 +46,10 @@ class _Contacts(NamedTuple):
     events: Ints  # A queue of nodes.
 
 
-def join_along(edges: Edges, n: int, rule: TieRule) -> Joins:
+def join_along(edges: Edges, n: int, rule: TieRule) -> Joining:
     """`edges` are sorted by length, and join `n` points."""
     slots, sizes = np.empty((2, n - 1, 2), np.int64)
-    joins = Joins(slots, sizes, np.empty(n - 1))
+    joins = Joining(slots, sizes, np.empty(n - 1))
     # Merges come in no order of place, so all that one reads of a slot shares a cache line.
     parent, size, node, first_end = np.empty((n, 4), np.int32).T
     parent[:], size[:], node[:], first_end[:] = np.arange(n), 1, np.arange(n), -1

@@ -20,7 +20,7 @@ from pyhclust._linkage.spatial.boxes import (
     position_of,
     search_cost,
 )
-from pyhclust._linkage.spatial.joining import Joins, join_along
+from pyhclust._linkage.spatial.joining import Joining, join_along
 from pyhclust._linkage.spatial.ordering import spatial_order
 from pyhclust._linkage.tie_rule import FIRST, TieRule
 from pyhclust._runtime.arrays import Floats, Ints
@@ -71,7 +71,7 @@ def _sorted(edges: Edges) -> Edges:
     return Edges(edges.ends.take(rising, axis=0), edges.distance[rising])
 
 
-def _searches_for_ties(tree: BoxTree, joins: Joins, order: Ints) -> _Searches | None:
+def _searches_for_ties(tree: BoxTree, joins: Joining, order: Ints) -> _Searches | None:
     """Where three or more clusters join at one height, all but the largest search.
 
     So a point searches at most log2(n) times. The tree gets labels in which clusters are runs.
