@@ -6,6 +6,7 @@ import warnings
 from benchmarks import (
     analysis,
     comparing,
+    cutting,
     ecology,
     first_analysis,
     mixed,
@@ -33,6 +34,7 @@ SUITES = {
     "mixed": mixed.beside_substitutes,
     "vegdist": ecology.distances,
     "around-vegdist": ecology.tables,
+    "cutting": cutting.beside_r,
     "platforms": platforms.beside_the_default,
     "compare-frames": comparing.frames,
     "compare-distances": comparing.distances,
