@@ -22,20 +22,22 @@ def cases():
             yield _case(f"ordinary/{name}, {label}", x, "average", minClusterSize=4, **arguments)
 
     # The tree only gives the shape here. Its distances are replaced by some whose means tie.
-    x = reals(2, 120, 2)
-    anywhere = {"minClusterSize": 7, "minAbsGap": -9, "pamRespectsDendro": False}
+    x, chain = reals(2, 120, 2), np.arange(120.0) ** 2
+    lax = {"minClusterSize": 7, "minAbsGap": -9, "maxAbsCoreScatter": 9, "pamRespectsDendro": False}
     for seed in range(6):
         value = 1.5 + reals(seed, 1)[0]
         level = np.full((120, 120), value)
         close_calls = {
             "scatter": {"distM": level, "maxAbsCoreScatter": value},
-            "reach": {"distM": level, "maxAbsCoreScatter": 9, "maxPamDist": 0},
-            "farthest": {"distM": level, "maxAbsCoreScatter": 9, "maxPamDist": value},
-            "nearest": {"distM": one_of(seed, [0.1, 0.7], 120, 120), "maxAbsCoreScatter": 9},
+            "reach": {"distM": level, "maxPamDist": 0},
+            "oldest": {"distM": level, "maxPamDist": 9, "pamRespectsDendro": True},
+            "nearest": {"distM": one_of(seed, [0.1, 0.7], 120, 120)},
         }
         close_calls["medoid"] = {**close_calls["nearest"], "useMedoids": True}
         for label, arguments in close_calls.items():
-            yield _case(f"close calls/{label} {seed}", x, "single", **anywhere, **arguments)
+            yield _case(f"close calls/{label} {seed}", x, "single", **lax | arguments)
+        one_cluster = {"distM": level, "cutHeight": 100, "maxPamDist": value}
+        yield _case(f"close calls/farthest {seed}", chain, "single", **lax | one_cluster)
 
 
 def _case(name, x, linkage, **arguments):

@@ -1,5 +1,6 @@
 """`cutreeDynamic` against R's dynamicTreeCut."""
 
+import re
 import tracemalloc
 
 import numpy as np
@@ -22,7 +23,7 @@ from pyhclust import (
     read_rdata,
     vegdist,
 )
-from pyhclust._tree.modules import blocks
+from pyhclust._tree.modules import assignment, blocks
 from tests.cases import KINDS, LINKAGES, table
 from tests.outcomes import outcome
 
@@ -38,13 +39,16 @@ IN_R = """
     lapply(calls, cut)
 """
 POINTS = pd.Series([3, 20, 27, 33, 35, 36, 40, 41, 42, 48, 50, 52], list("abcdefghijkl"))
-VARIANTS = [
-    *({"deepSplit": depth} for depth in (0, 1, 2, 4, True, False, 0.5, 1.7, 3.5)),
+SECOND_STAGES = [
     {"pamStage": False},
     {"pamRespectsDendro": False},
     {"pamRespectsDendro": False, "respectSmallClusters": False, "maxPamDist": 0},
     {"useMedoids": True, "maxPamDist": 0},
     {"useMedoids": True, "pamRespectsDendro": False},
+]
+VARIANTS = [
+    *({"deepSplit": depth} for depth in (0, 1, 2, 4, True, False, 0.5, 1.7, 3.5)),
+    *SECOND_STAGES,
     {"maxCoreScatter": 0.4, "minGap": 0.05, "minSplitHeight": 0.2},
     {"method": "hyb"},
     {"method": "tree"},
@@ -170,15 +174,24 @@ def test_heights_that_tie_with_their_means(r):
     for seed in range(30):
         tree = hclust(dist(table("gaussian", 90, 2, seed)), "complete")
         step = np.random.default_rng(seed).random()
-        heights = step * np.repeat([1, 2, 3, 4], [20, 30, 38, 1])
+        heights = step * np.repeat([1, 2, 3, 4], [12, 26, 50, 1])
         assert_as_in_r(r, Hclust(tree.merge, heights, tree.order), np.zeros((1, 1)), calls)
+
+
+def test_pieces_that_are_all_too_small_are_refused(r):
+    tree = hclust(dist(table("gaussian", 12, 2, seed=10)), "average")
+    code = "dynamicTreeCut::cutreeDynamic(tree, max(tree$height), 7, 'tree')"
+    assert r(f"all(is.na({code}))", tree=tree)
+    with pytest.raises(ValueError, match="fewer than 7 leaves"):
+        cutreeDynamic(tree, tree.height.max(), 7, "tree")
 
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_narrow_bands_and_threads(r, monkeypatch, threads):
     monkeypatch.setattr(blocks, "_CELLS_OF_A_BAND", 1)
+    monkeypatch.setattr(assignment, "_NANOSECONDS_A_PAIR", 1e6)
     d = dist(table("one_decimal", 400, 3), "manhattan")
-    calls = [{"minClusterSize": 25, **each} for each in VARIANTS[9:14]]
+    calls = [{"minClusterSize": 25, **each} for each in SECOND_STAGES]
     with options(threads=threads):
         assert_as_in_r(r, hclust(d, "single"), d, [*calls, {"deepSplit": 4, "minClusterSize": 6}])
         assert_as_in_r(r, hclust(d, "average"), d, calls)
@@ -206,11 +219,9 @@ def test_labels_and_forms_of_the_distances():
     for distM in (backwards, as_dist(backwards), frame.iloc[:, ::-1]):
         with pytest.raises(ValueError, match="same labels in another order") as refusal:
             cutreeDynamic(tree, None, 3, distM=distM)
-        by_label, by_position = (
-            eval(advice.removesuffix(". To go by position, as R does,"), globals(), names)
-            for names in [{"distM": distM, "dendro": tree}]
-            for advice in str(refusal.value).split(" pass ")[1:]
-        )
+        advice = re.search(r"pass (.*)\. To go .* pass (.*)", str(refusal.value)).groups()
+        names = globals() | {"distM": distM, "dendro": tree}
+        by_label, by_position = (eval(code, names) for code in advice)
         assert cutreeDynamic(tree, None, 3, distM=by_label).equals(expected)
         assert len(cutreeDynamic(tree, None, 3, distM=by_position)) == 12
 
@@ -227,6 +238,7 @@ def test_a_dist_keeps_the_r_that_it_was_made_for():
 
 @pytest.mark.parametrize("scatter", [1.5, np.inf], ids=["absorbed in turn", "all standing"])
 def test_a_long_chain_of_pairs_needs_little_memory(scatter):
+    """Each pair is a cluster, or else takes in all the pairs before it."""
     pairs = 3000
     starts = np.cumsum(np.arange(pairs) + 10.0)
     d = dist(np.append(np.column_stack([starts, starts + 1]), starts[-1] + 2 * pairs))
