@@ -81,4 +81,5 @@ def beside_r() -> Iterator[Row]:
     scaled = ph.scale(nci60)
     lazy = {"lazy Dist": lambda: ph.dist(scaled.T)}
     yield from _rows("5,000 genes of NCI60", scaled, "as.matrix(dist(t(x)))", lazy)
-    yield from _by_correlation("20,000 simulated genes", genes(20_000), deepSplit=2)
+    for depth in (0, 2):  # The lower leaves many more genes for the second stage.
+        yield from _by_correlation("20,000 simulated genes", genes(20_000), deepSplit=depth)
