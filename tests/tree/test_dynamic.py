@@ -236,12 +236,12 @@ def test_a_dist_keeps_the_r_that_it_was_made_for():
     np.testing.assert_array_equal(cutreeDynamic(tree, distM=d, **arguments), on_a_mac)
 
 
-@pytest.mark.parametrize("scatter", [1.5, np.inf], ids=["absorbed in turn", "all standing"])
-def test_a_long_chain_of_pairs_needs_little_memory(scatter):
-    """Each pair is a cluster, or else takes in all the pairs before it."""
-    pairs = 3000
-    starts = np.cumsum(np.arange(pairs) + 10.0)
-    d = dist(np.append(np.column_stack([starts, starts + 1]), starts[-1] + 2 * pairs))
+@pytest.mark.parametrize(("scatter", "clusters"), [(np.inf, 3000), (1.5, 0)])
+def test_a_long_chain_of_pairs_needs_little_memory(scatter, clusters):
+    """Each pair is a cluster. Or the first is too wide, and each takes in all those before it."""
+    pairs = np.cumsum(np.arange(3000) + 10.0)[:, np.newaxis] + [0, 1]
+    pairs[0, 0] -= 4
+    d = dist(np.append(pairs, pairs.max() + 9000))
     tree = hclust(d, "single")
     arguments = {"cutHeight": 1e9, "minClusterSize": 2, "minAbsGap": -np.inf}
     cutreeDynamic(hclust(dist(POINTS)), distM=dist(POINTS), **arguments)  # Compiles.
@@ -250,7 +250,7 @@ def test_a_long_chain_of_pairs_needs_little_memory(scatter):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * 2**20
-    assert found.max() == pairs
+    assert found.max() == clusters
 
 
 def with_a_gap():

@@ -81,7 +81,7 @@ def _breaks(heights: Floats, least: float) -> list[int]:
 
 def _rises(heights: Floats, level: float, least: float) -> list[int]:
     """The leaves above `level` that end a long enough stretch with none above it."""
-    above = np.flatnonzero(heights[1:] > level) + 1
+    above = np.flatnonzero(heights[1:] > level) + 1  # In R, the first leaf opens no stretch.
     ends = above[1:][np.diff(above) - 1 > least // 3]
     rises: list[int] = ends[heights[ends - 1] < level].tolist()
     return rises
