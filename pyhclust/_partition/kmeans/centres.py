@@ -96,8 +96,9 @@ def move_to_means(x: Floats, fit: Clustering) -> None:
     for row in range(len(x)):
         own = np.uint64(fit.cluster[row])
         size[own] += 1
-        for j in range(x.shape[1]):
-            centres[own, j] += x[row, j]
+        total, point = centres[own], x[row]
+        for j in range(len(point)):
+            total[j] += point[j]
     for centre in range(len(centres)):
         for j in range(x.shape[1]):
             centres[centre, j] /= size[centre]
