@@ -1,5 +1,8 @@
 """The arguments that the pictures share."""
 
+import difflib
+import inspect
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -54,3 +57,17 @@ def picture_path(given: Any, name: str) -> Path:
     if path.suffix.lower() not in _PICTURES:
         raise ValueError(f"{name} must end in one of {', '.join(_PICTURES)}")
     return path
+
+
+def refuse_others(others: Mapping[str, Any], function: Callable[..., Any], lacking: str) -> None:
+    """Refuse the keywords that `function` does not take. R's takes those in `lacking`."""
+    called = "plot" if function.__name__.startswith("plot_") else function.__name__
+    for name in others:
+        if name in lacking.split():
+            raise ValueError(
+                f"pyhclust's {called} lacks R's {name}. Leave it out, and change the "
+                "returned figure with Matplotlib"
+            )
+        close = difflib.get_close_matches(name, inspect.signature(function).parameters, 1)
+        advice = f". Did you mean {close[0]}?" if close else ""
+        raise TypeError(f"pyhclust's {called} has no argument {name!r}{advice}")

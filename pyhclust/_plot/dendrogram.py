@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from pyhclust._inputs.matching import require_same_order
-from pyhclust._plot.arguments import label_texts, one_number, text_scale, title_text
+from pyhclust._plot.arguments import label_texts, one_number, refuse_others, text_scale, title_text
 from pyhclust._plot.drawings import Dendrogram, Titles
 from pyhclust._plot.layout import lay_out, lay_out_cut
 from pyhclust._plot.paint import Wishes, paint_for
@@ -13,6 +13,9 @@ from pyhclust._tree.tree import Hclust, require_tree
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+# Of R's plot for a dendrogram, and its usual graphical parameters.
+_LACKING = "type center edge_root nodePar edgePar leaflab dLeaf xlim ylim col lwd lty las"
 
 
 @readable
@@ -41,6 +44,7 @@ def plot_tree(
     horiz: bool = False,
     circular: bool = False,
     ax: "Axes | None" = None,
+    **others: Any,
 ) -> "Axes":
     """Draw R's dendrogram in `ax`, or in a new figure of a fitting size, and return the Axes.
 
@@ -71,6 +75,7 @@ def plot_tree(
     'Cluster Dendrogram'
     """
     require_tree(tree)
+    refuse_others(others, plot_tree, _LACKING)
     if horiz and circular:
         raise ValueError("a tree is either horiz or circular, so give only one of them")
     if ax is not None and ax.name == "polar":

@@ -37,6 +37,8 @@ def plot_pvclust(
 
     The numbers have R's size where there is room for it, unless `cex_pv` gives one.
     """
+    if more.get("circular"):
+        raise ValueError("p-values have no room in a circle. For the tree alone, plot x.hclust")
     fields = _fields(print_pv)
     columns = {name: [f"{100 * value:.0f}" for value in x.edges[name]] for name in fields}
     if print_num and print_pv is not False:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyhclust._inputs.labels import names_in_r
 from pyhclust._inputs.tables import as_vector
-from pyhclust._plot.arguments import label_texts, one_number, text_scale, title_text
+from pyhclust._plot.arguments import label_texts, one_number, refuse_others, text_scale, title_text
 from pyhclust._plot.drawings import Flank, Tangle
 from pyhclust._plot.layout import lay_out, shared_groups
 from pyhclust._plot.paint import colours_for_leaves
@@ -25,6 +25,12 @@ from pyhclust.colors._meaning import as_colours
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_LACKING = """
+    sort margin_top margin_bottom margin_outer left_dendo_mar right_dendo_mar dLeaf dLeaf_left
+    dLeaf_right type remove_nodePar rank_branches hang match_order_by_labels cex_main cex_main_left
+    cex_main_right cex_sub common_subtrees_color_lines_default_single_leaf_color
+    highlight_branches_col faster just_one
+"""
 _POINTS_A_LWD = 0.75
 _HUES = 18  # Colours that are told apart well. Further subtrees repeat them.
 
@@ -53,6 +59,7 @@ def tanglegram(
     common_subtrees_color_branches: bool = False,
     highlight_branches_lwd: bool = True,
     figsize: Any = None,
+    **others: Any,
 ) -> "Figure":
     """Draw two trees face to face, with a line between the leaves of each label.
 
@@ -68,6 +75,7 @@ def tanglegram(
     3
     """
     require_tree(a, "a"), require_tree(b, "b")
+    refuse_others(others, tanglegram, _LACKING)
     if intersecting:
         a, b = _intersected(a, b)
     in_a = twins_in(a, b)

@@ -29,6 +29,7 @@ from pyhclust._plot.canvas.style import (
     longest,
     one_line,
     points_of,
+    room_for,
 )
 from pyhclust._plot.canvas.tree import MOST_LABELS, MOST_NUMBERS
 from pyhclust._plot.drawings import Dendrogram
@@ -109,7 +110,7 @@ def draw_circle(ax: Axes | None, drawing: Dendrogram) -> Axes:
     dial = _Dial(n, 2 * np.pi - _WEDGE[0])
     for _ in range(2):
         size = _label_font(drawing, dial, outer * radius)
-        foot = outer - point * (longest(drawing.texts, size) if size else 0)
+        foot = outer - point * (room_for(drawing.texts, size) if size else 0)
         rim = foot - pitch * len(names) - point * GAP
         dial = _Dial(n, 2 * np.pi - np.clip(np.arctan(name_width / rim) + 0.05, *_WEDGE))
     name_size *= min(1, 0.9 / name_width)
@@ -175,7 +176,7 @@ def _wanted_radius(drawing: Dendrogram) -> float:
     texts, size = drawing.texts, label_size(drawing.texts, drawing.cex)
     rings = bars.PITCH * len(drawing.paint.bars)
     foot = len(texts) * lines_in(texts) * LINE_HEIGHT * size / (0.9 * 2 * np.pi)
-    length = min(longest(texts, size), _LARGEST_RADIUS / 3)
+    length = min(room_for(texts, size), _LARGEST_RADIUS / 3)
     wanted = max(foot, length / _LABEL_SHARE - length, 160 + rings) + length + 30
     if wanted > _LARGEST_RADIUS or (not texts and drawing.tree.n > 100):
         return _CROWDED_RADIUS + rings
@@ -186,7 +187,7 @@ def _label_font(drawing: Dendrogram, dial: _Dial, outer: float) -> float:
     """The size at which labels that end `outer` points from the centre fit, or 0 for none."""
     if not drawing.texts or dial.n > MOST_LABELS:
         return 0
-    length = longest(drawing.texts, 100) / 100
+    length = room_for(drawing.texts, 100) / 100
     size = min(font_size(drawing.cex), _LABEL_SHARE * outer / max(length, 1))
     if drawing.cex is not None:
         return size

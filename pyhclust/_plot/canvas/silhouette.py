@@ -19,6 +19,7 @@ from pyhclust._plot.canvas.style import (
     lines_in,
     longest,
     points_of,
+    room_for,
     shifted,
 )
 from pyhclust._plot.drawings import Skyline
@@ -28,7 +29,8 @@ from pyhclust._runtime.arrays import Floats
 _MOST_APART = 80  # More bars than this touch one another.
 _MOST_NOTES = 100
 _HEADING = "cluster:  n | mean"
-_WIDTH, _SHORTEST, _TALLEST, _TITLES = 400, 280, 3500, 90  # In points.
+_WIDTH, _SHORTEST, _TALLEST, _EDGE = 380, 280, 3500, 20  # In points.
+_ABOVE, _BELOW = 4.5, 5.5  # In font sizes.
 _SURE_SHARE = 0.8  # Of an Axes' first height, which titles may yet shrink.
 
 
@@ -41,9 +43,11 @@ def draw_silhouette(ax: Axes | None, skyline: Skyline) -> Axes:
     if ax is None:
         height = max(bool(texts) * places[-1] * pitch * size, len(notes) * 1.4 * font_size(0.9))
         height = float(np.clip(height, _SHORTEST, _TALLEST))
-        width = _WIDTH + longest(texts, size) + longest([_HEADING, *notes], font_size(0.9))
-        inches = np.array([width, height + _TITLES]) / POINTS_PER_INCH
-        ax = new_figure(inches, "constrained").subplots()
+        left = room_for(texts, size) + _EDGE
+        right = room_for([_HEADING, *notes], font_size(0.9)) * bool(notes) + _EDGE
+        corner, inner = np.array([left, _BELOW * font_size()]), np.array([_WIDTH, height])
+        points = corner + inner + [right, _ABOVE * font_size()]
+        ax = new_figure(points / POINTS_PER_INCH).add_axes((*corner / points, *inner / points))
         widest = np.inf
     else:
         widest, height = points_of(ax) * [1 / 4, _SURE_SHARE]

@@ -53,6 +53,11 @@ def pixels(ax: Axes, points: float) -> float:
     return points * ax.figure.dpi / POINTS_PER_INCH
 
 
+def room_for(texts: Sequence[str], size: float) -> float:
+    """The `longest`, and what it may gain when glyphs snap to pixels."""
+    return 1.08 * longest(texts, size)
+
+
 def longest(texts: Sequence[str], size: float) -> float:
     """The length in points of the longest text, judged by those with the most characters."""
     font = FontProperties(size=size)

@@ -19,9 +19,9 @@ from pyhclust._plot.canvas.style import (
     font_size,
     label_size,
     lines_in,
-    longest,
     pixels,
     points_of,
+    room_for,
     shifted,
 )
 from pyhclust._plot.canvas.tree import MOST_LABELS
@@ -46,7 +46,7 @@ def draw_tanglegram(tangle: Tangle, inches: Floats | None) -> Figure:
     bottom = _EDGE + max(1.5 * tangle.has_scale, 1.3 * lines_in([sub]) * bool(sub)) * font_size()
 
     size, pitch = label_size(left.texts, tangle.cex), LINE_HEIGHT * lines_in(texts)
-    length = longest(texts, 100) / 100  # In font sizes, as is the pitch.
+    length = room_for(texts, 100) / 100  # In font sizes, as is the pitch.
     if inches is None:
         height = max(n * pitch * size, _SHORTEST)
         height = height if height <= _TALLEST else _CROWDED
@@ -57,7 +57,7 @@ def draw_tanglegram(tangle: Tangle, inches: Floats | None) -> Figure:
     if inches is not None:
         size = min(size, _LABEL_SHARE * inches[0] * POINTS_PER_INCH / max(length, 1))
     size *= size >= SMALLEST_FONT and n <= MOST_LABELS
-    gutter = 1.03 * length * size + 2 * GAP
+    gutter = length * size + 2 * GAP
     if inches is None:
         points = np.array([_PANELS + 2 * (gutter + _EDGE), height + top + bottom])
     else:

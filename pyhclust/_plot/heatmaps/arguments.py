@@ -1,8 +1,6 @@
 """The arguments that the heat maps share."""
 
-import difflib
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -48,19 +46,6 @@ def as_sheet(figsize: Any, ax: "Axes | None") -> Sheet:
 def is_absent(given: Any) -> bool:
     """Whether an argument is R's `NULL` or `NA`."""
     return given is None or is_na(given)
-
-
-def refuse_others(others: Mapping[str, Any], function: Callable[..., Any], lacking: str) -> None:
-    """Refuse the keywords that `function` does not take. R's takes those in `lacking`."""
-    for name in others:
-        if name in lacking.split():
-            raise ValueError(
-                f"pyhclust's {function.__name__} lacks R's {name}. Leave it out, and change the "
-                "returned figure with Matplotlib"
-            )
-        close = difflib.get_close_matches(name, inspect.signature(function).parameters, 1)
-        advice = f". Did you mean {close[0]}?" if close else ""
-        raise TypeError(f"pyhclust's {function.__name__} has no argument {name!r}{advice}")
 
 
 def require_order(labels: Labels, labels_as: str, **arguments: Any) -> None:

@@ -13,7 +13,7 @@ from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import Labels
 from pyhclust._inputs.tables import Table, as_vector
-from pyhclust._plot.arguments import label_texts, one_number, text_scale, title_text
+from pyhclust._plot.arguments import label_texts, one_number, refuse_others, text_scale, title_text
 from pyhclust._plot.heatmaps.arguments import (
     as_cells,
     as_notes,
@@ -21,7 +21,6 @@ from pyhclust._plot.heatmaps.arguments import (
     is_absent,
     is_symmetric,
     one_colour,
-    refuse_others,
     require_leaves,
     require_order,
     side_bar,

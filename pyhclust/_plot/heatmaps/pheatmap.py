@@ -13,6 +13,7 @@ from pyhclust._inputs.tables import as_square_table
 from pyhclust._partition.kmeans.kmeans import kmeans
 from pyhclust._plot.arguments import (
     picture_path,
+    refuse_others,
     text_scale,
     title_text,
 )
@@ -21,7 +22,6 @@ from pyhclust._plot.heatmaps.arguments import (
     is_absent,
     is_symmetric,
     one_colour,
-    refuse_others,
     require_order,
 )
 from pyhclust._plot.heatmaps.ordering import as_points
