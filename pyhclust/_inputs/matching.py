@@ -49,9 +49,7 @@ def refuse_another_order(
 def matched_by_label(given: Any, name: str, wanted: Labels, wanted_as: str) -> Any:
     """A Series or a mapping in the order of `wanted`. What shares no label goes by position."""
     if isinstance(given, Mapping):
-        if wanted is None:
-            raise ValueError(f"{name} is given by label, but {wanted_as} is None. Pass a list")
-        given = pd.Series(given)
+        given = series_by_label(given, name, wanted, wanted_as)
     elif not isinstance(given, pd.Series):
         return given
     elif wanted is None or not _shares_labels(given.index, wanted):
@@ -67,6 +65,15 @@ def matched_by_label(given: Any, name: str, wanted: Labels, wanted_as: str) -> A
     else:
         return used.loc[wanted]
     raise ValueError(f"{name} {problem}. To go by position, pass a list with one value for each")
+
+
+def series_by_label(
+    given: Mapping[Any, Any], name: str, wanted: Labels, wanted_as: str
+) -> "pd.Series[Any]":
+    """The order of a mapping means nothing, so it needs labels to be matched with."""
+    if wanted is None:
+        raise ValueError(f"{name} is given by label, but {wanted_as} is None. Pass a list")
+    return pd.Series(given)
 
 
 def rows_by_label(

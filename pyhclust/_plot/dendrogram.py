@@ -67,7 +67,7 @@ def plot_tree(
 
     Classes and bars whose values are the names of colours are drawn in those colours.
 
-    `plot` also draws what `silhouette`, `pvclust` and `clusGap` return, with R's arguments.
+    `plot` also draws what `silhouette`, `pam`, `pvclust` and `clusGap` return.
 
     >>> from pyhclust import dist, hclust, plot
     >>> ax = plot(hclust(dist([1, 2, 50, 20, 22])), labels=list("abcde"), k=3)
@@ -92,7 +92,7 @@ def plot_tree(
     if sub is None and tree.method:
         sub = f'hclust (*, "{tree.method}")'
     titles = Titles(*map(title_text, (main, sub, xlab, ylab))) if ann else Titles()
-    branches, paint = lay_out(tree, -1 if circular else hang), paint_for(tree, cut, wishes)
+    branches, paint = lay_out(tree, -1 if circular else hang), paint_for(tree, texts, cut, wishes)
     drawing = Dendrogram(tree, branches, cut, paint, texts, cex, titles, axes, frame_plot)
 
     from pyhclust._plot.canvas.circle import draw_circle

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._inputs.labels import as_labels
-from pyhclust._inputs.matching import matched_by_label, unmatched
+from pyhclust._inputs.matching import matched_by_label, series_by_label, unmatched
 from pyhclust._plot.drawings import Paint
 from pyhclust._plot.layout import Cut
 from pyhclust._plot.palette import Palette
@@ -40,7 +40,10 @@ class Wishes(NamedTuple):
     bar_colors: Any = None
 
 
-def paint_for(tree: Hclust, cut: Cut | None, wishes: Wishes) -> Paint:
+def paint_for(tree: Hclust, texts: list[str], cut: Cut | None, wishes: Wishes) -> Paint:
+    """If the tree has no labels, what is labelled with the `texts` is matched by those."""
+    if tree.labels is None and _is_keyed_by(texts, wishes):
+        tree = Hclust(tree.merge, tree.height, tree.order, texts)
     for name, subject in ("class_colors", "classes"), ("bar_colors", "bars"):
         if getattr(wishes, name) is not None and getattr(wishes, subject) is None:
             raise ValueError(f"{name} is given, but {subject} is not")
@@ -64,6 +67,15 @@ def paint_for(tree: Hclust, cut: Cut | None, wishes: Wishes) -> Paint:
         labels = colours_for_leaves(wishes.label_colors, "label_colors", tree)
     bars = [] if wishes.bars is None else _bars(tree, wishes, palette)
     return Paint(groups, colours, labels, classes, bars)
+
+
+def _is_keyed_by(texts: list[str], wishes: Wishes) -> bool:
+    columns = wishes.bars.values() if isinstance(wishes.bars, Mapping) else ()
+    for given in (wishes.classes, wishes.branch_colors, wishes.label_colors, wishes.bars, *columns):
+        keys = given.index if isinstance(given, pd.Series | pd.DataFrame) else given
+        if isinstance(keys, pd.Index | Mapping) and not set(texts).isdisjoint(keys):
+            return len(set(texts)) == len(texts)
+    return False
 
 
 def _branches(
@@ -104,8 +116,10 @@ def colours_for_leaves(
     given: Any, name: str, tree: Hclust, labels_as: str = "tree.labels"
 ) -> Floats:
     """From one colour, a list of them in the data's order, or some by label."""
-    if isinstance(given, Mapping | pd.Series):
-        given = aligned(pd.Series(given), name, tree.labels, labels_as, tree.n).iloc[:, 0]
+    if isinstance(given, Mapping):
+        given = series_by_label(given, name, tree.labels, labels_as)
+    if isinstance(given, pd.Series):
+        given = aligned(given, name, tree.labels, labels_as, tree.n).iloc[:, 0]
     colours = as_colours(given, name)
     if len(colours) not in (1, tree.n):
         raise ValueError(f"{name} has {len(colours)} colours for {tree.n} observations")
@@ -135,6 +149,8 @@ def _bars(tree: Hclust, wishes: Wishes, palette: Palette) -> list[Track]:
             frame.isetitem(at, values.astype("category").array)
             unassigned[at] = (values == 0).to_numpy(bool, na_value=False)
     tracks = as_tracks(frame, wishes.bar_colors, "bar_colors", palette)
+    if wishes.bar_colors and not frame.columns.isin(list(wishes.bar_colors)).any():
+        raise ValueError(f"bar_colors names none of the bars, which are {list(frame.columns)}")
     for at, is_zero in unassigned.items():
         _, colours, key = tracks[at]
         is_default = frame.columns[at] not in (wishes.bar_colors or ())

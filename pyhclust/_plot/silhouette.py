@@ -7,7 +7,9 @@ import pandas as pd
 
 from pyhclust._inputs.labels import labels_of
 from pyhclust._inputs.tables import as_vector
-from pyhclust._plot.arguments import as_texts, label_texts, one_number, text_scale, title_text
+from pyhclust._partition.pam.result import Pam
+from pyhclust._partition.silhouette import silhouette
+from pyhclust._plot.arguments import as_texts, label_texts, one_number, refuse_others, text_scale, title_text
 from pyhclust._plot.drawings import Skyline, Titles
 from pyhclust._plot.palette import Palette
 from pyhclust._plot.tracks import aligned, for_levels
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def plot_silhouette(
-    x: pd.DataFrame,
+    x: pd.DataFrame | Pam,
     nmax_lab: float = 40,
     max_strlen: int | None = None,
     main: str | None = None,
@@ -33,6 +35,7 @@ def plot_silhouette(
     do_clus_stat: bool = True,
     *,
     ax: "Axes | None" = None,
+    **others: Any,
 ) -> "Axes":
     """A bar for each observation, from the top down by cluster and then by falling width.
 
@@ -40,6 +43,9 @@ def plot_silhouette(
     or one for each bar from the top, or is a Series by label. Without `do_col_sort`, the colours
     repeat from the bottom up.
     """
+    refuse_others(others, plot_silhouette, "which_plots ask")
+    if isinstance(x, Pam):
+        x = silhouette(x)
     if not {"cluster", "sil_width"} <= set(x.columns) or x.empty:
         raise TypeError(
             "plot draws a DataFrame only if it is the result of silhouette. "

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._inputs.labels import Labels, names_in_r
-from pyhclust._inputs.matching import rows_by_label
+from pyhclust._inputs.matching import rows_by_label, series_by_label
 from pyhclust._plot.arguments import as_texts
 from pyhclust._plot.palette import Palette
 from pyhclust._runtime.arrays import Floats
@@ -47,7 +47,7 @@ def aligned(given: Any, name: str, labels: Labels, labels_as: str, count: int) -
 
     def column(values: Any, title: str) -> "pd.Series[Any]":
         if isinstance(values, Mapping):
-            values = pd.Series(values)
+            values = series_by_label(values, title, labels, labels_as)
         if not pd.api.types.is_list_like(values, allow_sets=False):
             raise TypeError(f"{title} must have a value for each observation, but is {values!r}")
         wanted = labels if isinstance(values, pd.Series) else None

@@ -43,11 +43,10 @@ def cor_cophenetic(a: Hclust, b: Hclust, method_coef: str = "pearson") -> float:
         return float(cor(all_pairs(first), all_pairs(second), method=method))
     if method == "spearman":
         first, second = _ranked(first), _ranked(second)
-    correlation = _correlation(first, second, "cor_cophenetic")
-    if math.isnan(correlation) and a.n > 2:
+    if a.n > 2 and (np.ptp(a.height) == 0 or np.ptp(b.height) == 0):
         problem = "in one tree all leaves meet at one height, so the correlation is NaN"
         warnings.warn(problem, RuntimeWarning, stacklevel=2)
-    return correlation
+    return _correlation(first, second, "cor_cophenetic")
 
 
 def cor_bakers_gamma(a: Hclust, b: Hclust) -> float:

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._inputs.arguments import as_number
-from pyhclust._inputs.labels import names_in_r
+from pyhclust._inputs.labels import name_of, names_in_r
 from pyhclust._runtime.arrays import Bools, Floats, Ints, frozen
 from pyhclust._tree.forks import Preorder, forks_of, trees_of
 from pyhclust._tree.tree import Hclust, LoneLeaf, require_tree
 
-_MOST_NAMED = 5
+_MOST_NAMED, _MOST_PRINTED = 5, 20
 
 
 class Crown(Hclust):
@@ -32,6 +32,14 @@ class TreeCut:
     upper: Crown
     lower: list[Hclust | LoneLeaf]
 
+    def __repr__(self) -> str:
+        shown = zip(self.lower[:_MOST_PRINTED], self.upper.leaf_height, strict=False)
+        lines = [f"upper: {self.upper.n:,} members, at height {self.upper.height[-1]:.7g}"]
+        for at, (branch, height) in enumerate(shown):
+            members = f"{branch.n:,} members" if branch.n > 1 else f"leaf {name_of(branch.labels, 0)}"
+            lines.append(f"lower[{at}]: {members}, at height {height:.7g}")
+        return "\n".join(lines + ["..."] * (len(self.lower) > _MOST_PRINTED))
+
 
 def cut(tree: Hclust, h: float) -> TreeCut:
     """Cut off the largest branches of height at most `h`. The root is always split.
@@ -44,8 +52,11 @@ def cut(tree: Hclust, h: float) -> TreeCut:
     >>> parts = cut(hclust(dist([0, 1, 20, 5, 22])), h=3)
     >>> [list(branch.labels[branch.leaves]) for branch in parts.lower]
     [['3', '5'], ['4'], ['1', '2']]
-    >>> parts.upper.height
-    array([ 5., 22.])
+    >>> parts
+    upper: 3 members, at height 22
+    lower[0]: 2 members, at height 2
+    lower[1]: leaf '4', at height 0
+    lower[2]: 2 members, at height 1
     """
     forks = forks_of(require_tree(tree).merge, tree.height)
     if not (h := as_number(h, "h")) >= 0:
@@ -57,13 +68,14 @@ def cut(tree: Hclust, h: float) -> TreeCut:
     is_start = np.ones(tree.n, bool)
     is_start[forks.middle[is_cut_off]] = False
 
-    branches = list(trees_of(forks.only(is_cut_off), np.flatnonzero(is_start)))
-    labels = _labels_or_numbers(tree)
+    starts = np.flatnonzero(is_start)
+    branches = list(trees_of(forks.only(is_cut_off), starts))
+    labels = _labels_of(tree, np.concatenate([branch.members for branch in branches]))
     lower = [
-        Hclust._trusted(*parts, labels.take(members), tree.method, tree.dist_method)
+        Hclust._trusted(*parts, labels[start : start + len(members)], tree.method, tree.dist_method)
         if len(members) > 1
-        else LoneLeaf(labels.take(members))
-        for *parts, members in branches
+        else LoneLeaf(labels[start : start + 1])
+        for start, (*parts, members) in zip(starts.tolist(), branches, strict=True)
     ]
     return TreeCut(_crown(tree, forks.among(is_start), lower), lower)
 
@@ -88,7 +100,7 @@ def prune(tree: Hclust, leaves: Any) -> Hclust:
     >>> list(pruned.labels), pruned.height
     (['1', '4', '5'], array([ 5., 22.]))
     """
-    labels = _labels_or_numbers(require_tree(tree))
+    labels = _labels_of(require_tree(tree), np.arange(tree.n))
     is_named = _is_named(labels, leaves)
     if (left := tree.n - is_named.sum()) < 2:
         raise ValueError(f"a tree needs 2 leaves, but pruning these would leave {left}")
@@ -99,17 +111,15 @@ def with_leaves(tree: Hclust, is_kept: Bools) -> Hclust:
     """The tree of two or more of the observations."""
     forks = forks_of(tree.merge, tree.height)
     ((*parts, members),) = trees_of(forks.among(is_kept[forks.leaves]))
-    labels = _numbers(members) if tree.labels is None else tree.labels.take(members)
+    labels = _labels_of(tree, members)
     return Hclust._trusted(*parts, labels, tree.method, tree.dist_method)
 
 
-def _labels_or_numbers(tree: Hclust) -> "pd.Index[Any]":
-    return _numbers(np.arange(tree.n)) if tree.labels is None else tree.labels
-
-
-def _numbers(observations: Ints) -> "pd.Index[Any]":
-    """As text, so that they are never taken for pandas' row numbers, which count from 0."""
-    return pd.Index(list(map(str, (observations + 1).tolist())))
+def _labels_of(tree: Hclust, observations: Ints) -> "pd.Index[Any]":
+    """Or their numbers as text, which is never taken for pandas' row numbers from 0."""
+    if tree.labels is None:
+        return pd.Index(list(map(str, (observations + 1).tolist())))
+    return tree.labels.take(observations)
 
 
 def _is_named(labels: "pd.Index[Any]", leaves: Any) -> Bools:

@@ -63,6 +63,14 @@ def test_a_branch_takes_the_colour_that_its_leaves_share():
     assert label_colours(ax) == dict.fromkeys("acde", "#000000") | {"b": "#00ff00"}
 
 
+def test_a_tree_with_no_labels_is_matched_by_those_that_are_shown():
+    tree, given = hclust(dist([1, 2, 50])), pd.Series(["red", "blue", "green"], list("cab"))
+    ax = plot(tree, list("abc"), label_colors=given, ann=False)
+    assert label_colours(ax) == {"a": "#0000ff", "b": "#00ff00", "c": "#ff0000"}
+    with pytest.raises(ValueError, match=r"given by label, but tree\.labels is None"):
+        plot(tree, bars=given.to_dict())
+
+
 def test_classes_that_are_colour_names_are_drawn_in_them():
     ax = plot(FIVE, classes=["green", "grey", "green", None, "#123456"], ann=False)
     assert [*label_colours(ax).values()] == ["#00ff00", "#bebebe", "#00ff00", "#000000", "#123456"]
@@ -174,6 +182,8 @@ def test_text_stays_text(layout):
         ({"label_colors": "reddish"}, "label_colors holds 'reddish'"),
         ({"label_colors": {"A": "red"}}, "such as 'A', is among tree.labels, such as 'a'"),
         ({"bars": pd.DataFrame({"x": [1, 2]}, ["A", "B"])}, "such as 'A'"),
+        ({"bars": {"x": [1] * 5}, "bar_colors": {"X": 2}}, "names none of the bars"),
+        ({"edgePar": {}}, "plot lacks R's edgePar"),
         ({"bar_colors": {}}, "bar_colors is given, but bars is not"),
         ({"classes": list("uuvvv"), "class_colors": {"u": 1}}, "no colour for the level 'v'"),
     ],

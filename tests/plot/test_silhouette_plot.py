@@ -35,7 +35,7 @@ def test_the_summary_is_rs(r):
     code = """with(summary(cluster::silhouette(fit)), c(
         sprintf("%d:  %d | %.2f", 1:3, clus.sizes, clus.avg.widths),
         sprintf("Average silhouette width: %.2f", avg.width)))"""
-    texts = {text for text, _ in shown_texts(plot(silhouette(fit)).figure)}
+    texts = {text for text, _ in shown_texts(plot(fit).figure)}
     assert texts >= {*r(code, fit=fit), "n = 50 in 3 clusters"}
 
 
