@@ -55,7 +55,7 @@ def matched_by_label(given: Any, name: str, wanted: Labels, wanted_as: str) -> A
     elif wanted is None or not _shares_labels(given.index, wanted):
         require_same_order(given, name, wanted, wanted_as)
         return given
-    if given.index.equals(wanted):
+    if wanted is None or given.index.equals(wanted):
         return given
     is_found, used = wanted.isin(given.index), given[given.index.isin(wanted)]
     if not is_found.all():

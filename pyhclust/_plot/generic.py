@@ -5,8 +5,8 @@ from functools import update_wrapper
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from pyhclust._partition.pam.result import Pam
 
+from pyhclust._partition.pam.result import Pam
 from pyhclust._plot.dendrogram import plot_tree
 from pyhclust._plot.gap import plot_gap
 from pyhclust._plot.p_values import plot_pvclust
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _METHODS: dict[type, Callable[..., "Axes"]] = {
-    pd.DataFrame: plot_silhouette, Pam: plot_silhouette,
+    pd.DataFrame: plot_silhouette,
+    Pam: plot_silhouette,
     Pvclust: plot_pvclust,
     ClusGap: plot_gap,
 }

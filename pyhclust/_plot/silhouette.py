@@ -9,7 +9,14 @@ from pyhclust._inputs.labels import labels_of
 from pyhclust._inputs.tables import as_vector
 from pyhclust._partition.pam.result import Pam
 from pyhclust._partition.silhouette import silhouette
-from pyhclust._plot.arguments import as_texts, label_texts, one_number, refuse_others, text_scale, title_text
+from pyhclust._plot.arguments import (
+    as_texts,
+    label_texts,
+    one_number,
+    refuse_others,
+    text_scale,
+    title_text,
+)
 from pyhclust._plot.drawings import Skyline, Titles
 from pyhclust._plot.palette import Palette
 from pyhclust._plot.tracks import aligned, for_levels

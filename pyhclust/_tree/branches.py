@@ -36,7 +36,9 @@ class TreeCut:
         shown = zip(self.lower[:_MOST_PRINTED], self.upper.leaf_height, strict=False)
         lines = [f"upper: {self.upper.n:,} members, at height {self.upper.height[-1]:.7g}"]
         for at, (branch, height) in enumerate(shown):
-            members = f"{branch.n:,} members" if branch.n > 1 else f"leaf {name_of(branch.labels, 0)}"
+            members = (
+                f"{branch.n:,} members" if branch.n > 1 else f"leaf {name_of(branch.labels, 0)}"
+            )
             lines.append(f"lower[{at}]: {members}, at height {height:.7g}")
         return "\n".join(lines + ["..."] * (len(self.lower) > _MOST_PRINTED))
 
