@@ -94,7 +94,8 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
         source = self._source
         if source.cost < _COST_WORTH_STORING or source.cost * len(self) < _WORK_WORTH_STORING:
             return source
-        if self._is_written_out or memory.fits(2 * 8 * len(self)):
+        size = 8 * len(self)
+        if self._is_written_out or (size <= memory.allowance(size) and memory.fits(2 * size)):
             return Source.stored(self._vector, self.n, source.is_tame)
         return source
 

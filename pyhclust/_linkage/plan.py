@@ -87,4 +87,5 @@ def _budget(source: Source, reserved: int) -> float:
     """The bytes for distances: less than a second matrix, and modest for points of any number."""
     matrix = 8 * pair_count(source.n)
     wish = 0.9 * matrix if source.is_stored else min(1.25 * matrix, _MODEST_BUDGET)
+    wish = min(wish, memory.allowance(matrix))
     return wish if memory.fits(1.5 * wish + reserved) else (memory.available() - reserved) / 1.5

@@ -2,7 +2,9 @@
 
 import math
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,6 +13,8 @@ from pyhclust._runtime.settings import setting
 # Asking the system costs more than a job of this size does.
 _ALWAYS_FITS = 2**26
 _CGROUP = Path("/sys/fs/cgroup")
+_THRIFTY_BYTES, _THRIFTY_SHARE = 2**28, 1 / 6
+_is_thrifty = ContextVar("is_thrifty", default=False)
 
 
 def fits(size: float) -> bool:
@@ -28,6 +32,21 @@ def refuse(size: float, job: str) -> NoReturn:
     raise MemoryError(
         f"{job} needs {_readable(size)} of memory, but only {_readable(available())} is available"
     )
+
+
+@contextmanager
+def thrifty() -> Iterator[None]:
+    """In this block, most of a large set of distances is measured again rather than kept."""
+    token = _is_thrifty.set(True)
+    try:
+        yield
+    finally:
+        _is_thrifty.reset(token)
+
+
+def allowance(size: float) -> float:
+    """The most bytes to spend on saving time, where all the distances would take `size`."""
+    return max(_THRIFTY_BYTES, _THRIFTY_SHARE * size) if _is_thrifty.get() else math.inf
 
 
 def available() -> float:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,14 @@ from matplotlib.figure import Figure
 from pyhclust._io.atomic import atomic_write
 
 _MOST_PIXELS, _MOST_PIXELS_A_SIDE = 50e6, 65_000
+_OPTIONS: dict[str, dict[str, Any]] = {
+    # For flat colours, run lengths are twice as quick as zlib's default, and no larger.
+    "png": {"backend": "agg", "pil_kwargs": {"compress_type": zlib.Z_RLE}},
+    **{
+        kind: {"backend": "agg", "pil_kwargs": {"compression": "tiff_lzw"}}
+        for kind in ("tif", "tiff")
+    },
+}
 _LIVE_IN_NOTEBOOKS = ("ipympl", "widget", "nbagg", "notebook")
 
 
@@ -37,8 +46,9 @@ def save_figure(figure: Figure, path: Path, dpi: float) -> None:
     dpi = min(
         dpi, math.sqrt(_MOST_PIXELS / width / height), _MOST_PIXELS_A_SIDE / max(width, height)
     )
+    kind = path.suffix[1:].lower()
     with atomic_write(path) as file:
-        figure.savefig(file, format=path.suffix[1:], dpi=dpi)
+        figure.savefig(file, format=kind, dpi=dpi, **_OPTIONS.get(kind, {}))
 
 
 def png_for_notebook(figure: Figure) -> bytes | None:

@@ -11,6 +11,7 @@ from pyhclust._arithmetic.sums import column_means
 from pyhclust._distance.dist import Dist
 from pyhclust._inputs.tables import Table, as_strict_table
 from pyhclust._runtime.arrays import Floats
+from pyhclust._runtime.memory import thrifty
 from pyhclust._tree.tree import Hclust, require_tree
 
 KEY_LABELS = {"row": "Row z-score", "column": "Column z-score", "none": "Value"}
@@ -22,7 +23,8 @@ class TreeRecipe(NamedTuple):
     reorderfun: Callable[[Hclust, Floats], Hclust]
 
     def tree_of(self, points: Any, weights: Floats | None) -> Hclust:
-        tree = require_tree(self.hclustfun(self.distfun(points)), "the result of hclustfun")
+        with thrifty():
+            tree = require_tree(self.hclustfun(self.distfun(points)), "the result of hclustfun")
         if weights is None:
             return tree
         return require_tree(self.reorderfun(tree, weights), "the result of reorderfun")

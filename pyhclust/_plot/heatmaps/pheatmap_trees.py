@@ -14,6 +14,7 @@ from pyhclust._inputs.tables import as_table
 from pyhclust._plot.arguments import one_number
 from pyhclust._plot.heatmaps.arguments import as_positions, is_absent, require_leaves
 from pyhclust._runtime.arrays import Floats, Ints
+from pyhclust._runtime.memory import thrifty
 from pyhclust._tables.cor.cor import cor
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.cut import cutree
@@ -41,7 +42,8 @@ def tree_of(
         return None
     if len(points) < 2:
         raise ValueError(f"there is nothing to cluster in one row or column. Pass {name}=False")
-    tree = hclust(_distances(side, points, distance), method)
+    with thrifty():
+        tree = hclust(_distances(side, points, distance), method)
     if callback is not None:
         tree = require_tree(callback(tree, points), "the result of clustering_callback")
     return require_leaves(tree, len(points), name)

@@ -51,6 +51,9 @@ class Arranger(Artist):
         return self._room.frozen()
 
     def draw(self, renderer: Any) -> None:
+        for axis in self._cells.xaxis, self._cells.yaxis:
+            # Matplotlib measures every label twice more to place a title, even an empty one.
+            vars(axis)["_autolabelpos"] = bool(axis.get_label_text())
         for _ in range(_MOST_PASSES):
             previous = self._cells.bbox.frozen()
             self._arrange(renderer)

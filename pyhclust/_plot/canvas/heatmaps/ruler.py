@@ -20,7 +20,7 @@ _CROWDED = 504
 _SMALL_FONT = 0.6  # Of the picture's.
 _LEAST_FONT = 4
 _TIGHT_LINE = 1.1
-_SAMPLE_SPACING = 1.4  # Labels that are only a sample stand apart, so that they look like one.
+_SAMPLE_SPACING = 1.7  # Labels that are only a sample stand apart, so that they look like one.
 
 
 class Ruler(NamedTuple):
