@@ -2,12 +2,14 @@
 
 import argparse
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyhclust
 from pyhclust._cli import analysis, metric
 from pyhclust._cli.printing import note
+from pyhclust._runtime.memory import thrifty
 
 if TYPE_CHECKING:
     from pyhclust import Dist
@@ -30,7 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
     _check_outputs(arguments)
     with analysis.chosen_options(arguments):
         data, distances = _measure(arguments)
-        tree = pyhclust.hclust(distances, arguments.method)
+        with thrifty() if arguments.heatmap else nullcontext():  # As the heat maps' own trees.
+            tree = pyhclust.hclust(distances, arguments.method)
         # What can be refused comes first, so that it leaves no file behind.
         clusters = pyhclust.cutree(tree, arguments.k, arguments.height) if has_cut else None
         if arguments.heatmap:

@@ -13,7 +13,7 @@ from pyhclust._runtime.settings import setting
 # Asking the system costs more than a job of this size does.
 _ALWAYS_FITS = 2**26
 _CGROUP = Path("/sys/fs/cgroup")
-_THRIFTY_BYTES, _THRIFTY_SHARE = 2**28, 1 / 6
+_THRIFTY_BYTES, _THRIFTY_SHARE = 448 * 2**20, 1 / 4
 _is_thrifty = ContextVar("is_thrifty", default=False)
 
 

@@ -4,6 +4,7 @@ import inspect
 import io
 import pickle
 import pydoc
+import tracemalloc
 import warnings
 from functools import partial
 
@@ -15,6 +16,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from pyhclust import dist, heatmap, heatmap_2, pheatmap
+from pyhclust._runtime import memory
+from pyhclust.validation import assert_identical
 from tests.cases import table
 from tests.pictures import assert_tidy, chain
 from tests.plot.cells import points_of, texts_of
@@ -211,3 +214,18 @@ def test_help_shows_a_readable_signature(draw):
     if draw is not pheatmap:
         assert "distfun=dist," in text
         assert inspect.signature(draw).parameters["distfun"].default is dist
+
+
+@each_heatmap
+def test_a_large_tree_keeps_few_distances(draw, monkeypatch):
+    """On a small scale: these distances take 16 MB, and would all be kept."""
+    x = table("gaussian", 2000, 60)
+    expected = draw(x)
+    monkeypatch.setattr(memory, "_THRIFTY_BYTES", 2**20)
+    tracemalloc.start()
+    try:
+        shown = draw(x)
+        assert tracemalloc.get_traced_memory()[1] < 14e6
+    finally:
+        tracemalloc.stop()
+    assert_identical(shown, expected)
