@@ -13,7 +13,7 @@ from pyhclust._arithmetic.instructions import multiply_add
 from pyhclust._arithmetic.target import Fusion, target_r
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import packed
-from pyhclust._runtime.jit import helper, inline
+from pyhclust._runtime.jit import anywhere, helper, inline
 from pyhclust._runtime.lanes import WIDTH, lane_numbers, like, load, store, where
 
 
@@ -24,7 +24,10 @@ class Points(NamedTuple):
 
 
 class Clustering(NamedTuple):
-    """One run, in progress or finished. Clusters are numbered from 0."""
+    """One run, in progress or finished. Clusters are numbered from 0.
+
+    In a stack of runs, the first four arrays have a further axis in front.
+    """
 
     centres: Floats
     cluster: Ints
@@ -42,18 +45,21 @@ def as_points(x: Floats) -> Points:
 
 
 def start_at(first_centres: Floats, n: int) -> Clustering:
-    k = len(first_centres)
-    with_room_for_loads = np.concatenate([first_centres.ravel(), np.zeros(WIDTH)])
-    centres = with_room_for_loads[:-WIDTH].reshape(k, -1)
-    cluster, size = np.full(n, -1, np.int64), np.zeros(k, np.int64)
+    """A stack of runs, from a stack of centres."""
+    runs, k, _ = first_centres.shape
+    with_room_for_loads = np.zeros(first_centres.size + WIDTH)
+    centres = with_room_for_loads[:-WIDTH].reshape(first_centres.shape)
+    cluster, size = np.empty((runs, n), np.int64), np.zeros((runs, k), np.int64)
+    centres[:], cluster[:] = first_centres, -1
+    tile = np.empty((k, WIDTH)), np.empty(WIDTH)
+    return Clustering(centres, cluster, size, np.zeros((runs, k)), *tile, target_r().fusion)
+
+
+@anywhere
+def one_of(fits: Clustering, run: int) -> Clustering:
+    centres, cluster, size, withinss, distances, nearest, fusion = fits
     return Clustering(
-        centres,
-        cluster,
-        size,
-        np.zeros(k),
-        np.empty((k, WIDTH)),
-        np.empty(WIDTH),
-        target_r().fusion,
+        centres[run], cluster[run], size[run], withinss[run], distances, nearest, fusion
     )
 
 

@@ -17,6 +17,7 @@ from pyhclust._partition.kmeans.centres import (
     measure,
     measure_all,
     move_to_means,
+    one_of,
     plus_squared_distance,
 )
 from pyhclust._runtime.arrays import Floats, Ints
@@ -47,44 +48,56 @@ def most_quick_steps(n: int) -> int:
     return min(50 * n, 2**31 - 1)
 
 
-def hartigan_wong(points: Points, fit: Clustering, iter_max: int, pulse: Ints) -> tuple[int, int]:
-    """Returns R's `iter` and `ifault`."""
-    n, k = len(points.x), len(fit.centres)
-    live_until, quick_until = np.full(k, n + 1, np.int64), np.empty(k, np.int64)
+def hartigan_wong(points: Points, fits: Clustering, iter_max: int, pulse: Ints) -> Ints:
+    """Returns two rows: R's `iter` and `ifault` for each run of the stack."""
+    n, (runs, k) = len(points.x), fits.size.shape
+    live_until, quick_until = np.empty(k, np.int64), np.empty(k, np.int64)
     state = _State(np.empty(n, np.int64), np.empty(k), np.empty(k), live_until, quick_until)
-    return _run(points, fit, state, iter_max, most_quick_steps(n), pulse)
+    endings = np.zeros((2, runs), np.int64)
+    _run_each(points, fits, state, iter_max, most_quick_steps(n), pulse, endings)
+    return endings
 
 
 @tight_kernel
-def _run(
-    points: Points, fit: Clustering, state: _State, iter_max: int, most_steps: int, pulse: Ints
-) -> tuple[int, int]:
+def _run_each(
+    points: Points,
+    fits: Clustering,
+    state: _State,
+    iter_max: int,
+    most_steps: int,
+    pulse: Ints,
+    endings: Ints,
+) -> None:
     x, tiles = points
-    _assign_two_nearest(tiles, fit, state.runner_up, pulse)
-    if pulse[STOP]:
-        return 0, OUT_OF_ITERATIONS
-    move_to_means(x, fit)
-    for centre in range(len(fit.size)):
-        if fit.size[centre] == 0:
-            return 0, EMPTY_CLUSTER
-        _set_factors(centre, fit.size[centre], state.saving, state.cost)
-
-    iteration, fault, idle = 1, OUT_OF_ITERATIONS, len(x) * 0
-    while iteration <= iter_max and not pulse[STOP]:
-        idle = _optimal_transfer(points, fit, state, idle, pulse)
-        if idle == len(x):
-            fault = CONVERGED
-            break
-        moves = _quick_transfer(x, fit, state, most_steps, pulse)
-        if moves < 0 or len(fit.size) == 2:  # Of two clusters, the runner-up is the only other.
-            fault = OUT_OF_QUICK_STEPS if moves < 0 else CONVERGED
-            break
-        idle *= moves == 0
-        iteration += 1
-    if not pulse[STOP]:
+    for run in range(endings.shape[1]):
+        fit = one_of(fits, run)
+        _assign_two_nearest(tiles, fit, state.runner_up, pulse)
+        if pulse[STOP]:
+            return
         move_to_means(x, fit)
-        _sum_squares_by_column(x, fit)
-    return iteration, fault
+        for centre in range(len(fit.size)):
+            if fit.size[centre] == 0:
+                endings[1, run] = EMPTY_CLUSTER
+                return
+            _set_factors(centre, fit.size[centre], state.saving, state.cost)
+            state.live_until[centre] = len(x) + 1
+
+        iteration, fault, idle = 1, OUT_OF_ITERATIONS, len(x) * 0
+        while iteration <= iter_max and not pulse[STOP]:
+            idle = _optimal_transfer(points, fit, state, idle, pulse)
+            if idle == len(x):
+                fault = CONVERGED
+                break
+            moves = _quick_transfer(x, fit, state, most_steps, pulse)
+            if moves < 0 or len(fit.size) == 2:  # Of two, the runner-up is the only other.
+                fault = OUT_OF_QUICK_STEPS if moves < 0 else CONVERGED
+                break
+            idle *= moves == 0
+            iteration += 1
+        if not pulse[STOP]:
+            move_to_means(x, fit)
+            _sum_squares_by_column(x, fit)
+        endings[0, run], endings[1, run] = iteration, fault
 
 
 @helper

@@ -18,12 +18,13 @@ from pyhclust._inputs.tables import (
     as_square_table,
     as_vector,
 )
+from pyhclust._partition.kmeans.centres import Points, as_points
 from pyhclust._partition.kmeans.result import KMeans
 from pyhclust._partition.kmeans.search import Run, best_run
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints, for_kernel
 from pyhclust._tables.random.generator import Generator, stream_of
-from pyhclust._tables.random.sampling import even_sample
+from pyhclust._tables.random.sampling import even_samples
 from pyhclust._tables.random.stream import Stream
 
 _ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
@@ -66,16 +67,33 @@ def kmeans(
         k, starts = len(candidates), np.arange(len(candidates))[np.newaxis]
     if k == 1:
         algorithm = "MacQueen"
-    elif k == len(values) and algorithm == "Hartigan-Wong":
-        raise ValueError(f"Hartigan-Wong needs fewer clusters than rows, and both are {k}")
-
-    best, problems = best_run(values, candidates, starts, algorithm, iter_max)
-    for problem in problems:
-        warnings.warn(problem, stacklevel=2)
+    best = _best(as_points(values), candidates, starts, algorithm, iter_max)
     return _result(best, _total_squares(values), table)
 
 
+def clusters_for_each(
+    x: Floats, ks: range, iter_max: int = 10, nstart: int = 1, algorithm: str = "Hartigan-Wong"
+) -> list[Ints]:
+    """What `kmeans` finds for each k in turn, from 2 up, with none of its work done twice."""
+    stream, algorithm = stream_of(None), match_choice(algorithm, _ALGORITHMS, "algorithm")
+    iter_max, nstart = _positive(iter_max, "iter_max"), _positive(nstart, "nstart")
+    points = as_points(x := _checked_values(Table(x), "x"))
+    starts = (_drawn_starts(x, k, nstart, stream) for k in ks)
+    return [_best(points, x, each, algorithm, iter_max).fit.cluster for each in starts]
+
+
+def _best(points: Points, candidates: Floats, starts: Ints, algorithm: str, iter_max: int) -> Run:
+    if (k := starts.shape[1]) == len(points.x) and algorithm == "Hartigan-Wong":
+        raise ValueError(f"Hartigan-Wong needs fewer clusters than rows, and both are {k}")
+    best, problems = best_run(points, candidates, starts, algorithm, iter_max)
+    for problem in problems:
+        warnings.warn(problem, stacklevel=3)
+    return best
+
+
 def _positive(given: Any, name: str) -> int:
+    if type(given) is int and 1 <= given < 2**31:  # Small jobs feel the rest.
+        return given
     values = as_vector(given, name)
     if len(values) != 1 or not 1 <= values[0] < 2**31:
         raise ValueError(f"{name} must be one number from 1 to 2147483647, not {values}")
@@ -115,25 +133,25 @@ def _checked_centres(centres: Floats, x: Floats) -> Floats:
 def _drawn_starts(x: Floats, k: int, nstart: int, stream: Stream) -> Ints:
     """R draws a single start among all rows, and turns to the distinct ones if that repeats one."""
     if nstart == 1 and k <= len(x):
-        rows = even_sample(stream, len(x), k)
-        if len(_distinct_rows(x[rows])) == k:
-            return rows[np.newaxis]
+        rows = even_samples(stream, len(x), k, 1)
+        if len(_distinct_rows(x[rows[0]])) == k:
+            return rows
     distinct = _distinct_rows(x)
     if k > len(distinct):
         raise ValueError(
             f"{k} clusters need as many different rows, but x has only {len(distinct)}"
         )
-    memory.require(8 * nstart * k, f"kmeans with {nstart:,} starts")
-    starts = np.empty((nstart, k), np.int64)
-    for start in starts:
-        start[:] = distinct[even_sample(stream, len(distinct), k)]
-    return starts
+    memory.require(16 * nstart * k, f"kmeans with {nstart:,} starts")
+    return distinct[even_samples(stream, len(distinct), k, nstart)]
 
 
 def _distinct_rows(x: Floats) -> Ints:
     """The first row of each kind, in order."""
+    if len(set(x[:, 0].tolist())) == len(x):  # The usual case, and the quick one.
+        return np.arange(len(x))
     rows = (x + 0.0).view(f"V{x[0].nbytes}").ravel()  # Adding 0 makes the two zeros one.
-    return np.flatnonzero(~pd.Index(rows.astype(object), dtype=object).duplicated())
+    last_first = dict(zip(rows[::-1].tolist(), range(len(x) - 1, -1, -1), strict=True))
+    return np.sort(np.fromiter(last_first.values(), np.int64))
 
 
 def _total_squares(x: Floats) -> float:
@@ -144,7 +162,7 @@ def _total_squares(x: Floats) -> float:
 
 
 def _result(best: Run, totss: float, table: Table) -> KMeans:
-    fit, within = best.fit, best.tot_withinss
+    fit, within = best.fit, total(best.fit.withinss)
     cluster: Any = fit.cluster + 1
     centers: Any = fit.centres
     if table.rows is not None:

@@ -7,6 +7,7 @@ from pyhclust._partition.kmeans.centres import (
     measure,
     measure_all,
     move_to_means,
+    one_of,
     plus_squared_distance,
 )
 from pyhclust._runtime.arrays import Floats, Ints
@@ -17,25 +18,26 @@ from pyhclust._runtime.threads import STOP
 
 @tight_kernel
 def nearest_centre(
-    points: Points, fit: Clustering, iter_max: int, is_macqueen: bool, pulse: Ints
-) -> int:
+    points: Points, fits: Clustering, iter_max: int, is_macqueen: bool, pulse: Ints, passes: Ints
+) -> None:
     """Lloyd moves the centres after each pass, and MacQueen after each row.
 
-    Returns the number of passes, which is `iter_max + 1` without convergence.
+    `passes` gets their number for each run, which is `iter_max + 1` without convergence.
     """
-    x, withinss = points.x, fit.withinss
-    passes = 0 if is_macqueen else 1  # MacQueen starts with a pass of Lloyd's, which is free.
-    while passes <= iter_max:
-        is_eager = is_macqueen and passes > 0
-        if not _assign(points, fit, is_eager, pulse):
-            break
-        if not is_eager:
-            move_to_means(x, fit)
-        passes += 1
-    for row in range(0 if pulse[STOP] else len(x)):
-        own = fit.cluster[row]
-        withinss[own] = plus_squared_distance(withinss[own], x, row, fit.centres[own], fit.fusion)
-    return passes
+    x = points.x
+    for run in range(len(passes)):
+        fit = one_of(fits, run)
+        passes[run] = 0 if is_macqueen else 1  # MacQueen starts with a free pass of Lloyd's.
+        while passes[run] <= iter_max:
+            is_eager = is_macqueen and passes[run] > 0
+            if not _assign(points, fit, is_eager, pulse):
+                break
+            if not is_eager:
+                move_to_means(x, fit)
+            passes[run] += 1
+        for row in range(0 if pulse[STOP] else len(x)):
+            own, sums = fit.cluster[row], fit.withinss
+            sums[own] = plus_squared_distance(sums[own], x, row, fit.centres[own], fit.fusion)
 
 
 @helper

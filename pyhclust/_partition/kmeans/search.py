@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyhclust._arithmetic.sums import total
-from pyhclust._partition.kmeans.centres import Clustering, Points, as_points, start_at
+from pyhclust._arithmetic.sums import column_sums
+from pyhclust._partition.kmeans.centres import Clustering, Points, one_of, start_at
 from pyhclust._partition.kmeans.hartigan_wong import (
     EMPTY_CLUSTER,
     OUT_OF_ITERATIONS,
@@ -18,69 +18,73 @@ from pyhclust._partition.kmeans.nearest_centre import nearest_centre
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.threads import DONE, STOP, in_blocks, watched
 
+_CELLS_AT_ONCE = 2**15  # Small runs go to the kernel together, which hides Python's time.
+
 
 class Run(NamedTuple):
-    """Runs compare as R ranks them: by their sum of squares, and then the earlier first."""
-
-    tot_withinss: float
-    start: int
     fit: Clustering
     iter: int
     ifault: int | None
 
 
 def best_run(
-    x: Floats, candidates: Floats, starts: Ints, algorithm: str, iter_max: int
+    points: Points, candidates: Floats, starts: Ints, algorithm: str, iter_max: int
 ) -> tuple[Run, list[str]]:
     """Each row of `starts` picks centres from `candidates`. Also returns the warnings."""
-    best: list[Run] = []
+    (n, width), (count, k) = points.x.shape, starts.shape
+    one_pass, together = n * width * (k + 8) / 16, max(1, _CELLS_AT_ONCE // (n + k * width))
+    best: dict[tuple[float, int], Run] = {}  # By R's rank: the sum of squares, and then the start.
     problems: set[str] = set()
-    lock = threading.Lock()
-    points, pulse = as_points(x), np.zeros(2, np.int64)
-    one_pass = x.size * (starts.shape[1] + 8) / 16
+    lock, pulse = threading.Lock(), np.zeros(2, np.int64)
 
     def run_some(first: int, stop: int) -> None:
-        for start in range(first, stop):
+        for start in range(first, stop, together):
             if pulse[STOP]:
                 return
-            fit = start_at(candidates[starts[start]], len(x))
-            iterations, fault = _run(points, fit, algorithm, iter_max, pulse)
-            run = Run(total(fit.withinss), start, fit, iterations, fault)
+            fits = start_at(candidates[starts[start : min(start + together, stop)]], n)
+            iterations, faults = _run(points, fits, algorithm, iter_max, pulse)
+            totals = column_sums(fits.withinss.T).tolist() if count > 1 else [0.0]
+            at = totals.index(min(totals))
             with lock:
-                problems.update(_problems(run, iter_max))
-                best[:] = [min([run, *best])]
-                pulse[DONE] += 1
+                problems.update(_problems(fits, faults, iter_max))
+                best[totals[at], start + at] = Run(one_of(fits, at), iterations[at], faults[at])
+                if len(best) > 1:
+                    del best[max(best)]
+                pulse[DONE] += len(totals)
 
     def run_all() -> None:
-        in_blocks(run_some, len(starts), 5 * one_pass, title="")
+        in_blocks(run_some, count, 5 * one_pass, title="")
 
-    watched(run_all, pulse, len(starts), len(starts) * iter_max * 50 * one_pass, "kmeans")
-    return best[0], sorted(problems)
+    watched(run_all, pulse, count, count * iter_max * 50 * one_pass, "kmeans")
+    return best.popitem()[1], sorted(problems)
 
 
 def _run(
-    points: Points, fit: Clustering, algorithm: str, iter_max: int, pulse: Ints
-) -> tuple[int, int | None]:
+    points: Points, fits: Clustering, algorithm: str, iter_max: int, pulse: Ints
+) -> tuple[list[int], list[int | None]]:
+    """R's `iter` and `ifault` for each start."""
     if algorithm != "Hartigan-Wong":
-        passes = nearest_centre(points, fit, iter_max, algorithm == "MacQueen", pulse)
-        return passes, OUT_OF_ITERATIONS if passes > iter_max else None
-    iterations, fault = hartigan_wong(points, fit, iter_max, pulse)
-    if fault == EMPTY_CLUSTER:
+        passes = np.zeros(len(fits.size), np.int64)
+        nearest_centre(points, fits, iter_max, algorithm == "MacQueen", pulse, passes)
+        return passes.tolist(), [OUT_OF_ITERATIONS if each > iter_max else None for each in passes]
+    iterations, faults = hartigan_wong(points, fits, iter_max, pulse).tolist()
+    if EMPTY_CLUSTER in faults:
+        empty = np.argmin(fits.size[faults.index(EMPTY_CLUSTER)])
         raise ValueError(
-            f"no row is nearest to centre {np.argmin(fit.size) + 1}, so its cluster is empty. "
+            f"no row is nearest to centre {empty + 1}, so its cluster is empty. "
             "Move that centre among the rows, or give the number of clusters instead"
         )
-    return iterations, fault
+    return iterations, faults
 
 
-def _problems(run: Run, iter_max: int) -> list[str]:
-    problems = (
-        [] if run.fit.size.all() else ["a cluster lost all of its rows, so its centre is NaN"]
-    )
-    if run.ifault == OUT_OF_ITERATIONS:
+def _problems(fits: Clustering, faults: list[int | None], iter_max: int) -> list[str]:
+    problems = []
+    if np.count_nonzero(fits.size) < fits.size.size:
+        problems.append("a cluster lost all of its rows, so its centre is NaN")
+    if OUT_OF_ITERATIONS in faults:
         problems.append(f"rows were still changing clusters at iter_max={iter_max}. Raise it")
-    if run.ifault == OUT_OF_QUICK_STEPS:
-        steps = most_quick_steps(len(run.fit.cluster))
+    if OUT_OF_QUICK_STEPS in faults:
+        steps = most_quick_steps(fits.cluster.shape[1])
         problems.append(
             f"Hartigan-Wong gave up after {steps:,} quick transfers, with rows still moving. "
             'Try algorithm="Lloyd" or "MacQueen"'

@@ -16,10 +16,24 @@ def even_sample(stream: Stream, n: float, size: int, replace: bool = False) -> I
         return _skipping_repeats(stream, n, size)
     if replace or size < 2:
         return stream.indexes(size, n if stream.rounds else int(n))  # Old R keeps a fraction.
-    memory.require(8 * (n + size), f"sampling from {n:,.0f} values")
-    chosen, pool = stream.indexes(size, int(n), shrinking=True), np.arange(int(n))
-    for start in range(0, size, BATCH):
-        _take_from(pool[: len(pool) - start], chosen[start : start + BATCH])
+    return _shuffled(stream, int(n), size, 1).ravel()
+
+
+def even_samples(stream: Stream, n: int, size: int, count: int) -> Ints:
+    """A row for each of `count` samples without replacement."""
+    if n > _LARGEST_SHUFFLED:
+        return np.array([even_sample(stream, n, size) for _ in range(count)])
+    return _shuffled(stream, n, size, count)
+
+
+def _shuffled(stream: Stream, n: int, size: int, count: int) -> Ints:
+    memory.require(8 * (n + size), f"sampling from {n:,} values")
+    chosen, pool = stream.indexes(count * size, n, period=size).reshape(count, size), np.arange(n)
+    if count > 1:
+        _take_from_each(pool, chosen)
+    else:
+        for start in range(0, size, BATCH):  # Ctrl-C can stop a long one.
+            _take_from(pool[: n - start], chosen[0, start : start + BATCH])
     return chosen
 
 
@@ -39,6 +53,15 @@ def _take_from(pool: Ints, chosen: Ints) -> None:
         place = chosen[i]
         chosen[i] = pool[place]
         pool[place] = pool[len(pool) - 1 - i]
+
+
+@kernel
+def _take_from_each(pool: Ints, samples: Ints) -> None:
+    """A place that changes gives its own value first, so the sample tells which to restore."""
+    for sample in samples:
+        _take_from(pool, sample)
+        for value in sample:
+            pool[value] = value
 
 
 @kernel

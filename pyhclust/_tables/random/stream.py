@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import inline, kernel
+from pyhclust._runtime.jit import anywhere, inline, kernel
 
 # R fills the state from the sequence s -> 69069 s + 1, after this many steps.
 _WARM_UP = 51
@@ -60,11 +60,12 @@ class Stream:
     @contextmanager
     def noting(self) -> Iterator[list[Draw]]:
         """Collect the draws that are made meanwhile."""
-        outer, self._notes = self._notes, []
+        notes: list[Draw] = []
+        self._notes = notes
         try:
-            yield self._notes
+            yield notes
         finally:
-            self._notes = outer
+            self._notes = None
 
     def uniforms(self, count: int) -> Floats:
         """Numbers strictly between 0 and 1."""
@@ -81,13 +82,13 @@ class Stream:
         draws = self.uniforms(2 * count)
         return (np.floor(steps * draws[::2]) + draws[1::2]) / steps
 
-    def indexes(self, count: int, limit: float, shrinking: bool = False) -> Ints:
-        """Whole numbers from 0 to below `limit`, which drops by 1 after each if `shrinking`."""
+    def indexes(self, count: int, limit: float, period: int = 1) -> Ints:
+        """Whole numbers from 0 to below `limit`, which drops by 1 after each within a `period`."""
         if self.rounds:
             is_large = limit > _LARGEST_R_INTEGER
             draws = self.fine_uniforms(count, 2.0**25) if is_large else self.uniforms(count)
-            return (draws * (limit - np.arange(count) if shrinking else limit)).astype(np.int64)
-        return self._by_rejection(count, math.ceil(limit), shrinking, np.empty(0))
+            return (draws * (limit - np.arange(count) % period)).astype(np.int64)
+        return self._by_rejection(count, math.ceil(limit), period, np.empty(0))
 
     def cells(self, count: int, limit: int) -> tuple[Ints, Floats]:
         """Whole numbers from 0 to below `limit`, each with a uniform place in its cell."""
@@ -95,21 +96,21 @@ class Stream:
             places = self.uniforms(count) * limit
             return places.astype(np.int64), places
         places = np.empty(count)
-        return self._by_rejection(count, limit, False, places), places
+        return self._by_rejection(count, limit, 1, places), places
 
-    def _by_rejection(self, count: int, limit: int, shrinking: bool, places: Floats) -> Ints:
+    def _by_rejection(self, count: int, limit: int, period: int, places: Floats) -> Ints:
         if self._notes is not None:
-            request = count, limit, shrinking, places.copy()
+            request = count, limit, period, places.copy()
             self._notes.append(lambda stream: stream._by_rejection(*request))
         found, done, words = np.empty(count, np.int64), 0, np.empty(0, np.uint64)
         while done < count:
-            bits = math.ceil(math.log2(limit))
-            words_per_try = bits // 16 + 1 + (len(places) > 0)
+            words_per_try = _bits_for(limit - done % period) // 16 + 1 + (len(places) > 0)
             tries = min(count - done, BATCH)
-            sure_to_be_used = max(words_per_try, tries * (1 if shrinking else words_per_try))
-            words = np.concatenate([words, self._twister.random_raw(sure_to_be_used - len(words))])
-            accepted, used = _accept(words, bits, limit, shrinking, found[done:], places[done:])
-            done, limit, words = done + accepted, limit - accepted * shrinking, words[used:]
+            sure_to_be_used = max(words_per_try, tries * (1 if period > 1 else words_per_try))
+            fresh = self._twister.random_raw(sure_to_be_used - len(words))
+            words = np.concatenate([words, fresh]) if len(words) else fresh
+            done, used = _accept(words, limit, period, done, found, places)
+            words = words[used:]
         return found
 
 
@@ -124,24 +125,35 @@ def _to_uniforms(words: NDArray[np.uint64], values: Floats) -> None:
         values[i] = _uniform(words[i])
 
 
+@anywhere
+def _bits_for(limit: int) -> int:
+    return math.ceil(math.log2(limit))
+
+
 @kernel
 def _accept(
-    words: NDArray[np.uint64], bits: int, limit: int, shrinking: bool, found: Ints, places: Floats
+    words: NDArray[np.uint64], most: int, period: int, done: int, found: Ints, places: Floats
 ) -> tuple[int, int]:
-    """Each try joins the upper halves of words into `bits` bits, and counts if below `limit`."""
-    accepted = used = 0
+    """Each try joins the upper halves of words into `bits` bits, and counts if below `limit`.
+
+    Returns how many are `done` now, and how many words were used.
+    """
+    limit, used = most - done % period, 0
+    bits, most_bits = _bits_for(limit), _bits_for(most)
     while used + bits // 16 + (len(places) > 0) < len(words):
         value = 0
         for _ in range(bits // 16 + 1):
             value = value << 16 | int(np.int64(words[used])) >> 16
             used += 1
-        found[accepted] = value = value & ((1 << bits) - 1)
+        found[done] = value = value & ((1 << bits) - 1)
         fits = value < limit
         if len(places) and fits:
-            places[accepted] = value + _uniform(words[used])
+            places[done] = value + _uniform(words[used])
             used += 1
-        accepted += fits
-        if shrinking:
+        done += fits
+        if period > 1:
             limit -= fits
             bits -= bits > 0 and 2 * limit == 1 << bits
-    return accepted, used
+            if limit == most - period:
+                limit, bits = most, most_bits
+    return done, used
