@@ -81,24 +81,34 @@ class _Driver(Generic[Result]):
         wave = None if workers.streams else _BATCHES_PER_WAVE * workers.size
         # joblib asks for calls from threads of its own, which lack the caller's options.
         context = copy_context()
-        for receipt in workers.parallel(islice(iter(lambda: context.run(next, calls), None), wave)):
-            if self._setback is not None:
-                continue  # Until the batches under way have ended.
-            if not receipt.start.is_level_with(stream):
-                self._setback = receipt._replace(error=None)
-            elif receipt.end is None:
-                self._setback = receipt
-            else:
-                stream.move_to(receipt.end)
-                for warning in receipt.warned:
-                    warnings.warn(warning, stacklevel=5)
-                self._accept(receipt.batch, receipt.result, receipt.seconds)
+        receipts = workers.parallel(islice(iter(lambda: context.run(next, calls), None), wave))
+        try:
+            for receipt in receipts:
+                if self._setback is None:  # After one, the batches under way just run out.
+                    self._check(receipt, stream)
+        except BaseException as error:
+            if workers.streams:
+                receipts.throw(error)  # Or joblib would go on for as long as the traceback lives.
+            raise
+
+    def _check(self, receipt: Receipt, stream: Stream) -> None:
+        if not receipt.start.is_level_with(stream):
+            self._setback = receipt._replace(error=None)
+        elif receipt.end is None:
+            self._setback = receipt
+        else:
+            stream.move_to(receipt.end)
+            for warning in receipt.warned:
+                warnings.warn(warning, stacklevel=6)
+            self._accept(receipt.batch, receipt.result, receipt.seconds)
 
     def _calls(self, workers: Workers, ahead: Stream, first_draws: list[Draw]) -> Iterator[Any]:
         import joblib
 
         # The workers are the threads, and the bar is ours.
         options = all_settings() | {"threads": 1, "progress": False}
+        if workers.are_threads and "memory" in options:
+            options["memory"] /= workers.size
         start, seconds = self._done, _SHORT_BATCH if workers.are_threads else _LONG_BATCH
         while start < self._job.count and self._setback is None:
             batch = self._batch_from(start, seconds, 2 * workers.size)

@@ -46,7 +46,7 @@ class Errand(NamedTuple):
         try:
             with settings.only(self.options), lent(stream), catching as warned:
                 result = self.job.run(self.batch)
-        except OutOfTurn:
+        except (OutOfTurn, MemoryError):  # The caller has all streams, and the whole budget.
             return Receipt(self.batch, self.start)
         except Exception as error:
             return Receipt(self.batch, self.start, error=repr(error))

@@ -56,4 +56,9 @@ def _configuration() -> dict[str, Any]:
         return {}
     kinds = {"n_jobs": Integral, "prefer": str, "backend": joblib.parallel.ParallelBackendBase}
     with joblib.parallel_config() as given:
-        return {name: given[name] for name, kind in kinds.items() if isinstance(given[name], kind)}
+        chosen = {
+            name: given[name] for name, kind in kinds.items() if isinstance(given[name], kind)
+        }
+    if getattr(chosen.get("backend"), "nesting_level", 0):  # joblib sets one inside its workers.
+        del chosen["backend"]
+    return chosen

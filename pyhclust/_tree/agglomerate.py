@@ -16,6 +16,7 @@ from pyhclust._linkage.encoding import encode
 from pyhclust._linkage.methods import LINKAGES
 from pyhclust._linkage.plan import merge_all
 from pyhclust._runtime.arrays import Floats
+from pyhclust._tree.recall import Parts, recalled
 from pyhclust._tree.tree import Hclust
 
 MOST_OBSERVATIONS = 1_000_000
@@ -42,7 +43,11 @@ def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
             f"hclust needs at least 2 observations and at most {MOST_OBSERVATIONS:,}, "
             f"but d has {d.n:,}"
         )
-    sizes = _checked_members(members, d)
+    merge, height, order = recalled(_grown, d, method, _checked_members(members, d))
+    return Hclust._trusted(merge, height, order, d.labels, method, d.method)
+
+
+def _grown(d: Dist, method: str, sizes: Floats) -> Parts:
     is_squared = LINKAGES[method].squares
     source = d._quickest_source().squared() if is_squared else d._quickest_source()
     require_below(
@@ -56,8 +61,7 @@ def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
             "returns nonsense. Scale the data down"
         )
     merge, order = encode(slots)
-    height = np.sqrt(height) if is_squared else height
-    return Hclust._trusted(merge, height, order, d.labels, method, d.method)
+    return merge, np.sqrt(height) if is_squared else height, order
 
 
 def linkage_named(method: str) -> str:

@@ -19,8 +19,9 @@ from pyhclust import (
     runif,
     set_seed,
 )
+from pyhclust._tree import agglomerate
 from pyhclust.validation import assert_identical
-from tests.cases import table
+from tests.cases import LINKAGES, METRICS, table
 from tests.exact import assert_same_bits
 from tests.outcomes import outcome
 from tests.resampling.against_r import gap_in_r
@@ -99,6 +100,37 @@ def test_the_principal_axes(r, x):
     np.testing.assert_allclose(ours, expected, rtol=0, atol=1e-12)
 
 
+def test_a_tree_is_grown_once_for_all_k(r, monkeypatch):
+    grown, grow = [], agglomerate._grown
+    monkeypatch.setattr(agglomerate, "_grown", lambda *given: grown.append(1) or grow(*given))
+    assert_as_in_r(r, ARRESTS, cut, CUT_IN_R)
+    assert len(grown) == 1 + 6
+
+
+@pytest.mark.parametrize(
+    ("tree", "in_r"),
+    [
+        (lambda x, k: hclust(dist(x), LINKAGES[k]), f"hclust(dist(x), c{LINKAGES}[k + 1])"),
+        (lambda x, k: hclust(dist(x, METRICS[k % 3])), f"hclust(dist(x, c{METRICS}[k %% 3 + 1]))"),
+        (lambda x, k: hclust(dist(x, "mink", p=k + 4)), "hclust(dist(x, 'mink', p = k + 4))"),
+        (lambda x, k: hclust(dist(np.roll(x, k, 0))), "hclust(dist(x[(0:39 - k) %% 40 + 1, ]))"),
+        (
+            lambda x, k: hclust(dist(x) ** 2 if k % 2 else dist(x), "ward.D"),
+            "hclust(dist(x)^(1 + k %% 2), 'ward.D')",
+        ),
+        (lambda x, k: hclust(dist(x) + k, "ward.D2"), "hclust(dist(x) + k, 'ward.D2')"),
+        (
+            lambda x, k: hclust(dist(x), "average", np.arange(40) % k * 50 + 1),
+            "hclust(dist(x), 'average', 0:39 %% k * 50 + 1)",
+        ),
+    ],
+    ids=["linkage", "metric", "p", "points", "squares", "stored", "members"],
+)
+def test_a_tree_that_depends_on_k_is_grown_anew(r, tree, in_r):
+    function = f"function(x, k) list(cluster = cutree({in_r}, k))"
+    assert_as_in_r(r, table("gaussian", 40, 3), lambda x, k: cutree(tree(x, k), k), function)
+
+
 def test_no_spread_and_one_reference(r):
     x = table("gaussian", 4, 2)
     for count in 1, 3:
@@ -118,6 +150,9 @@ def test_no_spread_and_one_reference(r):
         ({"FUNcluster": lambda x, k: hclust(dist(x))}, TypeError, "FUNcluster.*Hclust"),
         ({"FUNcluster": lambda x, k: [1, 2]}, ValueError, "50 rows"),
         ({"FUNcluster": lambda x, k: cut(x, k).sort_values()}, ValueError, "another order"),
+        ({"FUNcluster": lambda x, k: [np.nan] * 50}, ValueError, "missing"),
+        ({"FUNcluster": kmeans, "start": 2}, TypeError, "kmeans.*'start'"),
+        ({"FUNcluster": kmeans, "K_max": 50}, ValueError, "fewer clusters than rows"),
         ({"K_max": 1}, ValueError, "K_max"),
         ({"K_max": 51}, ValueError, "between 1 and 50"),
         ({"B": 0}, ValueError, "B must"),

@@ -20,6 +20,7 @@ from distributed import Client, LocalCluster
 import pyhclust as ph
 from pyhclust._resampling import driver
 from pyhclust._runtime import progress
+from pyhclust._runtime.settings import setting
 from tests.cases import table
 from tests.exact import assert_same_bits
 from tests.resampling.against_r import gap_in_r
@@ -138,6 +139,8 @@ def test_a_function_of_the_user_stays_in_the_calling_thread_by_default():
 
     gap(slow)
     assert threads == {threading.current_thread()}
+    joblib.Parallel(2, "threading")([joblib.delayed(gap)(slow)])  # Nor is that a request.
+    assert len(threads) == 2
 
 
 def test_kmeans_draws_on_the_workers(r, backend, done):
@@ -244,6 +247,38 @@ def test_ctrl_c_stops_it(name, dask):
         with pytest.raises(KeyboardInterrupt):
             ph.pvclust(X, nboot=10**10)
         assert ph.pvclust(X, nboot=10, iseed=1).count.equals(expected)
+
+
+def test_ctrl_c_between_two_results_stops_it_too(monkeypatch):
+    calls = []
+
+    def interrupt(self, count):
+        if count > 5:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(progress.Progress, "report", interrupt)
+    with joblib.parallel_config("threading", n_jobs=2), pytest.raises(KeyboardInterrupt) as kept:
+        ph.clusGap(X, lambda x, k: calls.append(k) or ph.pam(x, k), 2, B=10**6)
+    time.sleep(1)  # The batches under way end.
+    before = len(calls)
+    time.sleep(0.3)
+    assert kept.traceback
+    assert len(calls) == before
+
+
+def test_calls_with_their_own_seeds_may_overlap():
+    def counts(seed):
+        return ph.pvclust(LUNG["lung"].iloc[:200, :20], nboot=50, iseed=seed).count
+
+    together = joblib.Parallel(4, "threading")(joblib.delayed(counts)(seed) for seed in range(4))
+    assert all(counts(seed).equals(each) for seed, each in enumerate(together))
+
+
+def test_threads_share_the_memory_budget():
+    budgets = set()
+    with ph.options(memory=2**24), joblib.parallel_config("threading", n_jobs=4):
+        gap(lambda x, k: budgets.add(setting("memory")) or ph.pam(x, k))
+    assert budgets == {2**24, 2**22}
 
 
 def test_memory_does_not_grow_with_nboot():

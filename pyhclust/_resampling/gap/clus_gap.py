@@ -1,7 +1,7 @@
 """R's `clusGap`."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,12 +12,12 @@ import pandas as pd
 from pyhclust._arithmetic.moments import column_moments
 from pyhclust._arithmetic.sums import column_means
 from pyhclust._inputs.arguments import as_count, as_number, match_choice
-from pyhclust._inputs.matching import require_same_order
-from pyhclust._inputs.tables import Table, as_strict_table, as_vector, first_cell
+from pyhclust._inputs.tables import Table, as_strict_table, first_cell
 from pyhclust._partition.kmeans.kmeans import kmeans
 from pyhclust._partition.pam.pam import pam
 from pyhclust._resampling.driver import run_replicates
 from pyhclust._resampling.gap.dispersion import log_dispersions
+from pyhclust._resampling.gap.partitions import partitions_of
 from pyhclust._resampling.gap.reference import Box, box_around
 from pyhclust._resampling.gap.result import ClusGap
 from pyhclust._resampling.job import Job
@@ -69,14 +69,15 @@ def clusGap(
     table = _checked_table(x)
     memory.require(24 * most * (count + len(table.values)), f"clusGap up to k = {most:,}")
 
-    is_ours = (FUNcluster.func if isinstance(FUNcluster, partial) else FUNcluster) in (kmeans, pam)
+    function = partial(FUNcluster, **more)  # That of a `partial` is flat.
+    is_ours = function.func in (kmeans, pam)
     if is_ours:  # Labels would only cost them time.
         table = Table(table.values)
     job = _Simulation(
         "clusGap",
         count,
         is_ours and table.values.size >= _CELLS_WORTH_THREADS,
-        partial(FUNcluster, **more),
+        function,
         most,
         power,
         box_around(table.values, is_rotated=spaceH0 == "scaledPCA"),
@@ -106,7 +107,7 @@ def _checked_table(x: Any) -> Table:
 
 @dataclass(frozen=True)
 class _Simulation(Job[Floats]):
-    cluster: Callable[[Any, int], Any]
+    function: "partial[Any]"
     most: int
     power: float
     box: Box
@@ -116,28 +117,8 @@ class _Simulation(Job[Floats]):
         return np.array([self.log_w(self.form._replace(values=self.box.draw())) for _ in batch])
 
     def log_w(self, table: Table) -> Floats:
-        partitions = np.zeros((self.most, len(table.values)))
-        for k in range(2, self.most + 1):
-            own = table._replace(values=table.values.copy())  # As in R, a change to it is lost.
-            partitions[k - 1] = _clusters_in(self.cluster(own.for_user(), k), table)
+        partitions = partitions_of(table, self.function, self.most)
         return log_dispersions(table.values, partitions, self.power)
-
-
-def _clusters_in(result: Any, table: Table) -> Floats:
-    if not isinstance(result, np.ndarray | pd.Series):
-        parts = result if isinstance(result, Mapping) else getattr(result, "__dict__", {})
-        names = ("cluster", "clustering", "labels_")
-        result = next((parts[name] for name in names if name in parts), result)
-    name = "FUNcluster(x, k)"
-    if table.rows is not None:
-        require_same_order(result, name, table.rows, "x.index")
-    clusters = as_vector(result, name)
-    if len(clusters) != len(table.values) or np.isnan(clusters).any():
-        raise ValueError(
-            f"{name} must give a cluster for each of the {len(table.values):,} rows, but it gave "
-            f"{np.count_nonzero(~np.isnan(clusters)):,}"
-        )
-    return clusters
 
 
 def _tabulated(observed: Floats, simulated: Floats) -> pd.DataFrame:

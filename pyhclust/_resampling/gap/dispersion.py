@@ -11,8 +11,8 @@ from pyhclust._arithmetic.moments import extreme_columns
 from pyhclust._distance.dist import dist
 from pyhclust._distance.source import Reader, measure_row
 from pyhclust._runtime.arrays import Floats, Ints, frozen
-from pyhclust._runtime.buffers import aligned, padded
-from pyhclust._runtime.jit import helper, kernel
+from pyhclust._runtime.buffers import padded
+from pyhclust._runtime.jit import helper, tight_kernel
 from pyhclust._runtime.lanes import WIDTH, load, store
 from pyhclust._runtime.routine import pointer
 from pyhclust._runtime.threads import STOP, in_blocks, watched
@@ -21,9 +21,12 @@ _TERMS_AT_ONCE = 2048
 _NANOSECONDS_TO_ADD = 2
 
 
-class _Room(NamedTuple):
-    points: Floats  # Those of one cluster, which the `Reader` sees too,
-    columns: Floats  # and the same, `packed`.
+class _InHand(NamedTuple):
+    """One cluster's `points`, which `reader` sees too, and `columns` has `packed`."""
+
+    reader: Reader
+    points: Floats
+    columns: Floats
     row: Floats
     terms: Floats
 
@@ -31,66 +34,60 @@ class _Room(NamedTuple):
 def log_dispersions(x: Floats, partitions: Floats, power: float) -> Floats:
     """The logarithm of W for each row of `partitions`, which holds the label of each row of x."""
     d = dist(x) if power == 1 else dist(x) ** power
-    source, n = d._quickest_source(), len(x)
-    # Without extreme values, every term and sum is 0 or far inside the range of pairs.
+    source = d._quickest_source()
+    reader, (n, width) = source.blocks(), source.points.shape
+    # Otherwise, every term and sum is 0 or far inside the range of pairs.
     zero = zero_for(d._r, is_extreme=power > 2 or extreme_columns(x).any())
-    orders = partitions.argsort(axis=1, kind="stable")
     totals, pulse = np.empty(len(partitions)), np.zeros(2, np.int64)
 
     def add_up(start: int, stop: int) -> None:
-        width = source.points.shape[1]
-        points, columns = np.empty((n, width)), aligned(padded(n) // WIDTH, width, WIDTH, fill=0)
-        room = _Room(points, columns, aligned(padded(n)), aligned(_TERMS_AT_ONCE + padded(n)))
-        reader = source.blocks()
-        rows = _Partitioned(reader.points, partitions[start:stop], orders[start:stop])
-        _add_up(
-            rows, reader._replace(points=frozen(points[:])), room, zero, pulse, totals[start:stop]
-        )
+        points, columns = np.empty((n, width)), np.zeros((padded(n) // WIDTH, width, WIDTH))
+        row, terms = np.zeros(padded(n) + WIDTH), np.empty(_TERMS_AT_ONCE + n + WIDTH)
+        hand = _InHand(reader._replace(points=frozen(points[:])), points, columns, row, terms)
+        _add_up(reader.points, partitions[start:stop], hand, zero, pulse, totals[start:stop])
 
-    cost = n * n / 4 * (source.cost + _NANOSECONDS_TO_ADD)
-
-    def add_up_all() -> None:
-        in_blocks(add_up, len(totals), cost, "")
-
-    watched(add_up_all, pulse, len(totals), cost * len(totals), "")
-    return np.array([math.log(total / 2) if total / 2 else -math.inf for total in totals])
+    count, cost = len(totals), n * n / 6 * (source.cost + _NANOSECONDS_TO_ADD)
+    watched(lambda: in_blocks(add_up, count, cost, ""), pulse, count, cost * count, "")
+    return np.array([math.log(half) if half else -math.inf for half in (totals / 2).tolist()])
 
 
-class _Partitioned(NamedTuple):
-    points: Floats
-    labels: Floats
-    orders: Ints
-
-
-@kernel
+@tight_kernel
 def _add_up(
-    rows: _Partitioned, reader: Reader, room: _Room, zero: Number, pulse: Ints, totals: Floats
+    points: Floats, partitions: Floats, hand: _InHand, zero: Number, pulse: Ints, totals: Floats
 ) -> None:
-    n, width = rows.points.shape
+    """Labels are finite, and take their turns from the lowest up."""
     for at in range(len(totals)):
-        labels, order = rows.labels[at], rows.orders[at]
-        total, size = zero, 0
-        for place in range(n):
-            for j in range(width):
-                value = rows.points[order[place], j]
-                room.points[size, j] = room.columns[size // WIDTH, j, size % WIDTH] = value
-            size += 1
-            if place == n - 1 or labels[order[place + 1]] != labels[order[place]]:
-                total, size = add(total, widen(_within(reader, size, room, zero, pulse), zero)), 0
+        total, label = zero, -math.inf
+        while label < math.inf:
+            size, label = _take_cluster(points, partitions[at], label, hand)
+            total = add(total, widen(_within(hand, size, zero, pulse), zero))
         totals[at] = to_float(total)
 
 
 @helper
-def _within(reader: Reader, size: int, room: _Room, zero: Number, pulse: Ints) -> float:
-    """The sum over the first `size` points' pairs, each divided by `size`."""
+def _take_cluster(points: Floats, labels: Floats, label: float, hand: _InHand) -> tuple[int, float]:
+    """Returns its size, and the next higher label."""
+    size, following = 0, math.inf
+    for row in range(len(points)):
+        if labels[row] == label:
+            for j in range(points.shape[1]):
+                hand.points[size, j] = hand.columns[size // WIDTH, j, size % WIDTH] = points[row, j]
+            size += 1
+        following = min(following, labels[row] if labels[row] > label else math.inf)
+    return size, following
+
+
+@helper
+def _within(hand: _InHand, size: int, zero: Number, pulse: Ints) -> float:
+    """The sum of the cluster's distances, each divided by its size."""
     total, count = zero, 0
     for point in range(size - 1):
         if pulse[STOP]:
             break
-        measure_row(reader, room.columns, point, point + 1, size, pointer(room.row, 0))
+        measure_row(hand.reader, hand.columns, point, point + 1, size, pointer(hand.row, 0))
         for other in range(point + 1, size, WIDTH):
-            store(room.terms, count + other - point - 1, load(room.row, other) / float(size))
+            store(hand.terms, count + other - point - 1, load(hand.row, other) / float(size))
         count += size - point - 1
         if count >= _TERMS_AT_ONCE or point == size - 2:
-            total, count = sum_values(room.terms[:count], total), 0
+            total, count = sum_values(hand.terms[:count], total), 0
     return to_float(total)

@@ -4,45 +4,53 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyhclust._arithmetic.instructions import multiply_add
 from pyhclust._arithmetic.sums import column_means
+from pyhclust._arithmetic.target import Fusion, target_r
 from pyhclust._runtime.arrays import Floats, for_kernel
 from pyhclust._runtime.jit import tight_kernel
-from pyhclust._tables.random.generator import runif
+from pyhclust._tables.random.generator import stream_of
 
 
 class Box(NamedTuple):
-    """Its sides run along the rows of `axes`, or else along the columns of the data."""
+    """Its sides run along the rows of `axes` or, if there are none, along the data's columns."""
 
     n: int
     centre: Floats
     low: Floats
-    high: Floats
-    axes: Floats | None
+    length: Floats
+    axes: Floats
 
     def draw(self) -> Floats:
-        """Column by column, as R does."""
-        low, high = self.low.repeat(self.n), self.high.repeat(self.n)
-        columns = runif(len(low), low, high).reshape(-1, self.n)
-        if self.axes is not None:
-            along_axes, columns = columns, np.zeros((len(self.centre), self.n))
-            _rotate(along_axes, for_kernel(self.axes), columns)
-        return np.add(columns.T, self.centre, order="C")
+        """Side by side, as `runif` does, which draws nothing for a side of no length."""
+        uniforms = stream_of(None).uniforms(self.n * int(np.count_nonzero(self.length)))
+        table = np.zeros((self.n, len(self.centre)))
+        _fill(self, uniforms, target_r().fusion, table)
+        table += self.centre
+        return table
 
 
 def box_around(x: Floats, *, is_rotated: bool) -> Box:
     centre = column_means(x)
-    deviations, axes = x - centre, None
+    deviations, axes = x - centre, np.empty((0, 0))
     if is_rotated:
-        axes = np.linalg.svd(deviations, full_matrices=False).Vh
+        axes = for_kernel(np.linalg.svd(deviations, full_matrices=False).Vh)
         deviations = deviations @ axes.T
-    return Box(len(x), centre, deviations.min(axis=0), deviations.max(axis=0), axes)
+    return Box(len(x), centre, deviations.min(axis=0), np.ptp(deviations, axis=0), axes)
 
 
 @tight_kernel
-def _rotate(along_axes: Floats, axes: Floats, columns: Floats) -> None:
-    """A BLAS would round as the worker's processor and threads have it."""
-    for column in range(len(columns)):
-        for axis in range(len(axes)):
-            weight = axes[axis, column]
-            for row in range(columns.shape[1]):
-                columns[column, row] += along_axes[axis, row] * weight
+def _fill(box: Box, uniforms: Floats, fusion: Fusion, table: Floats) -> None:
+    """A BLAS would rotate with the rounding of the worker's processor and threads."""
+    for row in range(box.n):
+        at = row
+        for side in range(len(box.low)):
+            value = box.low[side]
+            if box.length[side]:
+                value = multiply_add(box.length[side], uniforms[at], value, fusion)
+                at += box.n
+            if len(box.axes):
+                for column in range(table.shape[1]):
+                    table[row, column] += value * box.axes[side, column]
+            else:
+                table[row, side] = value

@@ -24,9 +24,11 @@ from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.lanes import WIDTH, Lanes, load, store, store_strided
 from pyhclust._runtime.routine import pointer
 from pyhclust._tables.cor.cor import PAIRWISE, USES, quiet_pearson
+from pyhclust._tables.cor.pairwise import pairwise_in_resamples
 
 _OF_PVCLUST = ("correlation", "abscor", "uncentered")
 _WORKING_COPIES = 9
+_TERMS_WORTH_A_CALL = 1e5
 
 
 class Between(ABC):
@@ -104,9 +106,13 @@ class _ByCorrelation(Between):
         return d._with(d._source, method=self._method)
 
     def exact(self, samples: Ints, matrices: Floats) -> None:
-        values = self._table.values
-        for sample, matrix in zip(samples, matrices, strict=True):
-            matrix[: values.shape[1], : values.shape[1]] = self._square(Table(values[sample]))
+        values, p = self._table.values, self._table.values.shape[1]
+        if self._use == PAIRWISE and samples.shape[1] * p * p < _TERMS_WORTH_A_CALL:
+            found = self._distances(pairwise_in_resamples(values, samples))
+            matrices[:, *np.triu_indices(p, 1)] = found
+        else:
+            for sample, matrix in zip(samples, matrices, strict=True):
+                matrix[:p, :p] = self._square(Table(values[sample]))
 
     def quick(self, samples: Ints, matrices: Floats, errors: Floats) -> None:
         if self._centred is None:
@@ -116,7 +122,9 @@ class _ByCorrelation(Between):
             estimate(self._centred, samples, p, self._method == "abscor", matrices, errors)
 
     def _square(self, table: Table) -> Floats:
-        r = quiet_pearson(table, "data", self._use)
+        return self._distances(quiet_pearson(table, "data", self._use))
+
+    def _distances(self, r: Floats) -> Floats:
         return 1 - (np.abs(r) if self._method == "abscor" else r)
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from pyhclust._resampling.pvclust.result import Pvclust
 from pyhclust._resampling.workers import check_n_jobs
 from pyhclust._runtime import memory
 from pyhclust._runtime.threads import thread_count
-from pyhclust._tables.random.generator import set_seed
+from pyhclust._tables.random.generator import Generator, lent, share, stream_of
 from pyhclust._tree.agglomerate import hclust, linkage_named
 
 _R_SEQUENCE = (*(0.5 + step * 0.1 for step in range(9)), 1.4)  # The bits of seq(.5, 1.4, by=.1).
@@ -63,8 +64,7 @@ def pvclust(
     linkage, nboot = linkage_named(method_hclust), as_count(nboot, "nboot")
     between = between_columns(data, method_dist, use_cor)
     sizes = _sample_sizes(r, between.n, 1 if isinstance(data, pd.DataFrame) else 2)
-    if iseed is not None:
-        set_seed(iseed)
+    stream = stream_of(None) if iseed is None else share(Generator(iseed))
     tree = hclust(_finite(between.whole()), linkage)
 
     one_worker = 8 * (tree.n + 32) * (4 * tree.n + 3 * max(sizes))
@@ -79,7 +79,9 @@ def pvclust(
         counts[:] += votes.counts
         unusable[:] += votes.unusable
 
-    run_replicates(job, n_jobs, add, quiet=quiet)
+    # Another thread may set the seed meanwhile, but only the user's function has a right to.
+    with nullcontext() if callable(method_dist) else lent(stream):
+        run_replicates(job, n_jobs, add, quiet=quiet)
     shares = np.array(sizes) / between.n
     for scale in np.flatnonzero(unusable):
         warnings.warn(

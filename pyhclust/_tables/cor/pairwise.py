@@ -36,15 +36,33 @@ def pairwise_pearson(columns: Columns) -> Correlations:
     r = target_r()
 
     def correlate(tile: Tile) -> Correlations:
-        left, right = (np.resize(side, padded(len(side))) for side in tile.wanted_pairs())
         zero = zero_for(r, is_extreme=tile.holds_any(is_extreme))
-        results, cells, counts = np.empty(len(left)), new_cells(_SLOTS, zero), np.empty(PANEL)
-        met_constant = _correlate(
-            values, (left, right), columns.for_cov, zero, cells, counts, results
-        )
+        results, met_constant = _of_pairs(values, tile.wanted_pairs(), columns.for_cov, zero)
         return Correlations(tile.spread(results), met_constant)
 
     return in_tiles(correlate, columns, 7.0 * term_cost(r))
+
+
+def pairwise_in_resamples(values: Floats, samples: Ints) -> Floats:
+    """For each row of `samples`, the correlations above the diagonal in those rows of `values`.
+
+    Small tables go through the kernel side by side, as the columns of one.
+    """
+    (count, size), width = samples.shape, values.shape[1]
+    starts = np.arange(count)[:, np.newaxis] * width
+    left, right = ((starts + side).ravel() for side in np.triu_indices(width, 1))
+    zero = zero_for(target_r(), is_extreme=extreme_columns(values).any())
+    side_by_side = for_kernel(values[samples.T].reshape(size, -1))
+    return _of_pairs(side_by_side, (left, right), False, zero).values.reshape(count, -1)
+
+
+def _of_pairs(
+    values: Floats, pairs: tuple[Ints, Ints], for_cov: bool, zero: Number
+) -> Correlations:
+    left, right = (np.resize(side, padded(len(side))) for side in pairs)
+    results, cells, counts = np.empty(len(left)), new_cells(_SLOTS, zero), np.empty(PANEL)
+    met_constant = _correlate(values, (left, right), for_cov, zero, cells, counts, results)
+    return Correlations(results[: len(pairs[0])], met_constant)
 
 
 @kernel

@@ -118,10 +118,16 @@ def set_seed(seed: int | None, *, r_version: str | None = None) -> None:
     >>> runif(2)
     array([0.91480604, 0.93707541])
     """
+    share(Generator(seed, r_version=r_version))
+
+
+def share(generator: Generator) -> Stream:
+    """Let the functions of this module draw from it, and return its stream."""
     global _shared
     if _lent.get() is not None:
         raise OutOfTurn
-    _shared = Generator(seed, r_version=r_version)
+    _shared = generator
+    return generator._stream
 
 
 def runif(n: Any, min: Any = 0, max: Any = 1) -> Floats:

@@ -1,0 +1,39 @@
+"""Spare `hclust` from growing one tree again and again, as `clusGap` would for each k."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from pyhclust._distance.dist import Dist
+from pyhclust._runtime.arrays import Floats, Ints
+
+Parts = tuple[Ints, Floats, Ints]  # `merge`, `height` and `order`.
+
+_last: ContextVar[list[Any] | None] = ContextVar("pyhclust last tree", default=None)
+
+
+@contextmanager
+def recalling() -> Iterator[None]:
+    """Meanwhile, this thread keeps its last tree, with a copy of all that the tree came from."""
+    token = _last.set([None, None])
+    try:
+        yield
+    finally:
+        _last.reset(token)
+
+
+def recalled(
+    grow: Callable[[Dist, str, Floats], Parts], d: Dist, method: str, sizes: Floats
+) -> Parts:
+    """`grow(d, method, sizes)`, unless that is the last tree."""
+    source = d._source
+    # Stored distances would be as large to keep as they are to merge.
+    if (last := _last.get()) is None or source.is_stored:
+        return grow(d, method, sizes)
+    arrays = [each.tobytes() for each in (source.points, source.table, sizes)]
+    origin = method, d._r, source.measure, source.rooted, source.squarings, arrays
+    if last[0] != origin:
+        last[:] = origin, grow(d, method, sizes)
+    parts: Parts = last[1]
+    return parts
