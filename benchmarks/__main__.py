@@ -14,6 +14,7 @@ from benchmarks import (
     mixed,
     platforms,
     report,
+    resampling,
     small,
     trees,
 )
@@ -40,6 +41,7 @@ SUITES = {
     "tree-functions": dendrograms.functions,
     "dendrograms": dendrograms.figures,
     "heat-maps": figures.heat_maps,
+    "resampling": resampling.beside_r,
     "platforms": platforms.beside_the_default,
     "compare-frames": comparing.frames,
     "compare-distances": comparing.distances,

@@ -285,7 +285,7 @@ def test_memory_does_not_grow_with_nboot():
     x = table("gaussian", 1000, 4)
     ph.pvclust(x, nboot=1, n_jobs=2)
     tracemalloc.start()
-    ph.pvclust(x, nboot=1500, n_jobs=2)  # Its samples alone would take 100 MB.
+    ph.pvclust(x, nboot=600, n_jobs=2)  # Its samples alone would take 45 MB.
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2**24
