@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyhclust._inputs.arguments import match_offered
-from pyhclust._plot.arguments import one_number, title_text
+from pyhclust._plot.arguments import one_number, refuse_others, title_text
 from pyhclust._resampling.gap.result import ClusGap
 
 if TYPE_CHECKING:
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 _FORMATS = {"b": "o-", "o": "o-", "p": "o", "l": "-", "n": " "}
 _ARROWS = {"col": "red3", "length": 1 / 16, "lwd": 1}
-_POINTS_PER_INCH = 72
 
 
 def plot_gap(
@@ -28,14 +27,16 @@ def plot_gap(
     *,
     col: Any = None,
     ax: "Axes | None" = None,
+    **others: Any,
 ) -> "Axes":
     """The gap for each k, with a bar of one standard error to either side."""
     import matplotlib.pyplot as plt
     from matplotlib.ticker import MaxNLocator
 
-    from pyhclust._plot.canvas.style import PLAIN
+    from pyhclust._plot.canvas.style import PLAIN, POINTS_PER_INCH
     from pyhclust.colors._meaning import as_colours
 
+    refuse_others(others, plot_gap, "xlim ylim pch cex lwd lty las sub frame frame_plot")
     form = _FORMATS[match_offered(type, list(_FORMATS), list("chsS"), "type")]
     arrows = _ARROWS | dict(arrowArgs or {})
     if (arrows.pop("angle", 90), arrows.pop("code", 3)) != (90, 3) or len(arrows) > len(_ARROWS):
@@ -44,7 +45,7 @@ def plot_gap(
     bars = {
         "ecolor": as_colours(arrows["col"], "arrowArgs")[0],
         "elinewidth": one_number(arrows["lwd"], "lwd"),
-        "capsize": _POINTS_PER_INCH * one_number(arrows["length"], "length"),
+        "capsize": POINTS_PER_INCH * one_number(arrows["length"], "length"),
     }
     if main is None:
         main = f'Gap statistic: B = {x.B}, spaceH0 = "{x.spaceH0}"'

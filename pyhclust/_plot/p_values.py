@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pyhclust._inputs.arguments import match_choice
-from pyhclust._plot.arguments import one_number, text_scale
+from pyhclust._plot.arguments import one_number, refuse_others, text_scale
 from pyhclust._plot.dendrogram import plot_tree
 from pyhclust._plot.layout import lay_out
+from pyhclust._plot.signature import readable
 from pyhclust._resampling.pvclust.pick import pvpick
 from pyhclust._resampling.pvclust.result import Pvclust
 from pyhclust._tree.spans import spans_of
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _P_VALUES = ("si", "au", "bp")
+_FONTS = "font font_pv"
 _COLOURS = {"si": 4, "au": 2, "bp": 3, "edge": 8}  # In R's palette.
 
 
@@ -37,6 +39,9 @@ def plot_pvclust(
 
     The numbers have R's size where there is room for it, unless `cex_pv` gives one.
     """
+    refuse_others(
+        {name: more[name] for name in _FONTS.split() if name in more}, plot_pvclust, _FONTS
+    )
     if more.get("circular"):
         raise ValueError("p-values have no room in a circle. For the tree alone, plot x.hclust")
     fields = _fields(print_pv)
@@ -81,6 +86,7 @@ def _colours(col_pv: Any) -> dict[str, Any]:
     return {name: as_colours(each, "col_pv")[0] for name, each in (_COLOURS | given).items()}
 
 
+@readable
 def pvrect(
     x: Pvclust,
     alpha: float = 0.95,
@@ -90,6 +96,7 @@ def pvrect(
     border: Any = None,
     *,
     ax: "Axes | None" = None,
+    **others: Any,
 ) -> None:
     """Draw a box around each cluster that `pvpick` takes, on the plot of `x`.
 
@@ -103,6 +110,7 @@ def pvrect(
     >>> len(ax.patches)
     1
     """
+    refuse_others(others, pvrect, "col lwd lty density angle")
     edges, tree = pvpick(x, alpha, pv, type, max_only).edges, x.hclust
     first, size, _ = spans_of(tree.merge)
     sides = np.column_stack([first[edges] + 0.66, first[edges] + size[edges] + 0.33])

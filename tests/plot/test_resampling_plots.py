@@ -100,6 +100,8 @@ def test_bad_arguments_draw_nothing(result, gap):
         (result, {"col_pv": [1, 2]}),
         (result, {"col_pv": {"au": "no colour"}}),
         (result, {"cex_pv": 0}),
+        (result, {"font_pv": 2}),
+        (gap, {"pch": 19}),
         (gap, {"type": "h"}),
         (gap, {"arrowArgs": {"angle": 30}}),
     ]:

@@ -74,7 +74,7 @@ def kmeans(
 def clusters_for_each(
     x: Floats, ks: range, iter_max: int = 10, nstart: int = 1, algorithm: str = "Hartigan-Wong"
 ) -> list[Ints]:
-    """What `kmeans` finds for each k in turn, from 2 up, with none of its work done twice."""
+    """The clusters, from 0, that `kmeans` finds for each k in turn. No k may be 1."""
     stream, algorithm = stream_of(None), match_choice(algorithm, _ALGORITHMS, "algorithm")
     iter_max, nstart = _positive(iter_max, "iter_max"), _positive(nstart, "nstart")
     points = as_points(x := _checked_values(Table(x), "x"))

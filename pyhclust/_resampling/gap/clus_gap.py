@@ -26,7 +26,10 @@ from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
 
 _WORKING_COPIES = 8
-_CELLS_WORTH_THREADS = 1500  # With fewer, Python takes most of the time.
+_ROWS_WORTH_THREADS, _CELLS_WORTH_THREADS = (
+    150,
+    1500,
+)  # With fewer of both, Python takes most of the time.
 
 
 def clusGap(
@@ -69,14 +72,15 @@ def clusGap(
     table = _checked_table(x)
     memory.require(24 * most * (count + len(table.values)), f"clusGap up to k = {most:,}")
 
-    function = partial(FUNcluster, **more)  # That of a `partial` is flat.
+    function = partial(FUNcluster, **more)  # If it is a `partial` already, this unwraps it.
     is_ours = function.func in (kmeans, pam)
     if is_ours:  # Labels would only cost them time.
         table = Table(table.values)
+    is_large = len(table.values) >= _ROWS_WORTH_THREADS or table.values.size >= _CELLS_WORTH_THREADS
     job = _Simulation(
         "clusGap",
         count,
-        is_ours and table.values.size >= _CELLS_WORTH_THREADS,
+        is_ours and is_large,
         function,
         most,
         power,
@@ -99,8 +103,8 @@ def _checked_table(x: Any) -> Table:
     if not (np.abs(table.values) < 1e150).all():
         cell = first_cell(table, lambda values: ~(np.abs(values) < 1e150))
         raise ValueError(
-            f"clusGap needs numbers that are not missing and have finite squares, unlike that in "
-            f"{cell} of x. Drop that row, or fill it in"
+            f"the value in {cell} of x is missing, or too large to square. "
+            "Drop that row, or replace the value"
         )
     return table
 
