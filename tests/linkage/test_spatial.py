@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyhclust import agnes, dist, hclust, options
-from pyhclust._linkage.spatial import merging, single
+from pyhclust._linkage.spatial import complete, merging, single
+from pyhclust._linkage.tie_rule import FIRST
 from tests.cases import KINDS, TAME_VALUES, table, tables
 from tests.exact import assert_same_tree
 from tests.linkage.test_routes import INDEXED, THREADED, force
@@ -91,6 +92,11 @@ def test_so_are_too_many_tied_pairs(r, outcomes, monkeypatch):
     x[:, 0] = np.arange(300) % 3
     check(r, x, "maximum")
     assert outcomes == [False, True]
+
+
+def test_complete_linkage_gives_up_at_the_first_such_distance():
+    source = dist(table("gaussian", 150, 2) * 1e-170)._source
+    assert complete.merge_farthest(source, FIRST)[1].tolist() == [0]
 
 
 def test_what_has_no_bound_takes_no_index(outcomes):

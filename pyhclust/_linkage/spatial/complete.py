@@ -61,6 +61,7 @@ class _Standing(NamedTuple):
 
 
 def merge_farthest(source: Source, rule: TieRule) -> tuple[Ints, Floats]:
+    """It ends early at a merge of height 0, since no box rules out anything among such ties."""
     n, order = source.n, spatial_order(source.points)
     arranged, left = replace(source, points=source.points.take(order, axis=0)), np.arange(n)
     clusters = _Standing(left, left.copy(), order, left.copy(), np.column_stack([left, left]))
@@ -76,6 +77,8 @@ def merge_farthest(source: Source, rule: TieRule) -> tuple[Ints, Floats]:
         goal = n - max(1, len(left) // _SHRINKAGE)
         work = partial(_merge, tree, hulls, clusters._replace(at_position=left), chain, log, goal)
         watched(work, log.pulse, n - 1, 5 * n * search_cost(source), "hclust")
+        if log.height[last := log.pulse[DONE] - 1] == 0:
+            return log.slots[[last]], log.height[[last]]
         left = left[clusters.node[left] >= 0]
         left = left[spatial_order(arranged.points[left])]
     steps = np.lexsort((rule * (log.slots[:, 0] * n + log.slots[:, 1]), log.height))
@@ -102,6 +105,8 @@ def _merge(
         first, second = clusters.slot[u], clusters.slot[v]
         log.slots[step, 0], log.slots[step, 1] = min(first, second), max(first, second)
         log.height[step], log.pulse[DONE] = chain.gap[top], step + 1
+        if log.height[step] == 0:
+            return
         enclose(hulls, n + step, clusters.node[u], clusters.node[v])
         clusters.slot[u], clusters.node[u], clusters.node[v] = min(first, second), n + step, -1
         clusters.ends[u, 0], clusters.ends[u, 1] = chain.ends[top, 0], chain.ends[top, 1]
