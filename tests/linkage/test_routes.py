@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -181,7 +182,9 @@ def test_overflow_is_an_error(route):
 @pytest.mark.live_r
 def test_generic_cpu_with_bounds_checks():
     chosen = "history or (test_tables and (one_decimal or duplicates or missing or grid_of_tenths))"
-    files = [__file__, __file__.replace("test_routes", "test_spatial")]
+    chosen += " or (test_every_kind_of_table and (one_decimal or missing))"
+    here = Path(__file__)
+    files = [here, here.with_name("test_spatial.py"), here.parents[1] / "partition/test_pam.py"]
     subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *files, "-k", chosen],
         env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1"},
