@@ -53,9 +53,6 @@ def table_and_dissimilarity(
     x: Any, diss: bool | None, metric: str, stand: bool
 ) -> tuple[Table | None, Dissimilarity]:
     """`dissimilarity_of`, after the table as it was read, if `x` is one."""
-    if isinstance(metric, str) and metric == "gower":
-        raise ValueError('for Gower\'s distance, pass daisy(x, "gower") in place of x')
-    metric = match_choice(metric, list(CLUSTER_METRICS), "metric")
     diss = isinstance(x, Dist) if diss is None else diss
     if diss not in (True, False):
         raise TypeError(f"diss must be True or False, not {diss!r}")
@@ -63,6 +60,9 @@ def table_and_dissimilarity(
         d = x if isinstance(x, Dist) else as_dist(x)
         return None, d if isinstance(d, Dissimilarity) else Dissimilarity.of(d, "unspecified")
 
+    if isinstance(metric, str) and metric == "gower":
+        raise ValueError('for Gower\'s distance, pass daisy(x, "gower") in place of x')
+    metric = match_choice(metric, list(CLUSTER_METRICS), "metric")
     is_square = isinstance(x, Dist)
     table = as_square_table(x, copies=3) if is_square else as_mixed_table(x, copies=3).table
     if np.isinf(table.values).any():

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyhclust import agnes, as_dist, as_matrix, cutree, dist, options
+from pyhclust import agnes, as_dist, as_matrix, cutree, daisy, dist, options
 from pyhclust._linkage.rounds import schedule
 from tests.cases import KINDS, distance_vectors, table
 from tests.exact import assert_same_bits, assert_same_tree
@@ -151,3 +151,11 @@ def test_the_coefficient_is_printed_pickled_and_sent_to_r(r):
 def test_bad_input_is_named(x, given, message):
     with pytest.raises(ValueError, match=message):
         agnes(x, **given)
+
+
+def test_the_advice_for_gower_works_with_metric_left_in(r):
+    x = r("cluster::agriculture")
+    with pytest.raises(ValueError, match=r'pass daisy\(x, "gower"\) in place of x'):
+        agnes(x, metric="gower")
+    expected = r("cluster::agnes(cluster::daisy(x, 'gower'), metric = 'gower')", x=x)
+    assert_same_tree(agnes(daisy(x, "gower"), metric="gower"), expected)
