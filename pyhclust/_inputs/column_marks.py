@@ -12,12 +12,22 @@ import numpy as np
 import pandas as pd
 
 INTEGERS, LOGICALS = "r_integer_columns", "r_logical_columns"
+# Beside logicals: those of them that were read as doubles, and the names of the other columns.
+_DOUBLES, _OTHERS = "r_logical_columns_as_doubles", "r_other_columns"
 
 
 def mark(frame: pd.DataFrame, kind: str, names: Iterable[str]) -> None:
     # One string, since pandas makes a deep copy of `attrs` at every step.
     if marked := "".join(f"\0{name}" for name in names):
         frame.attrs[kind] = f"{marked}\0"
+
+
+def mark_logicals(frame: pd.DataFrame, positions: list[int]) -> None:
+    if positions:
+        names = frame.columns[positions]
+        mark(frame, LOGICALS, names)
+        mark(frame, _DOUBLES, names[frame.dtypes.to_numpy()[positions] == np.dtype(np.float64)])
+        mark(frame, _OTHERS, frame.columns.delete(positions))
 
 
 def holds_integers(x: Any) -> bool:
@@ -33,10 +43,36 @@ def holds_integers(x: Any) -> bool:
 
 
 def holds_logicals(column: "pd.Series[Any]") -> bool:
-    """Whether these numbers were read from TRUE and FALSE. `astype(float)` is R's `as.numeric`."""
-    if not _is_marked(column, LOGICALS):
-        return False
-    is_as_read = column.dtype == (np.float64 if _is_marked(column, INTEGERS) else np.int64)
+    """Whether these numbers were read from TRUE and FALSE, and not converted since."""
+    return _is_marked(column, LOGICALS) and _looks_logical(column, _is_marked(column, _DOUBLES))
+
+
+def with_logicals(frame: pd.DataFrame) -> pd.DataFrame:
+    """A copy whose dtypes show which columns hold logicals."""
+    shown = frame.copy()
+    for position, (_, column) in enumerate(frame.items()):
+        if holds_logicals(column):
+            shown.isetitem(position, column.astype("boolean").array)
+    return shown
+
+
+def perhaps_renamed_logicals(frame: pd.DataFrame) -> list[int]:
+    """If a column of logicals is gone, the positions of those with new names that could be it."""
+    if all(name in frame.columns for name in frame.attrs.get(LOGICALS, "").split("\0")[1:-1]):
+        return []
+    return [
+        position
+        for position, (_, column) in enumerate(frame.items())
+        if not (_is_marked(column, LOGICALS) or _is_marked(column, _OTHERS))
+        and _looks_logical(column, _DOUBLES in frame.attrs)
+    ]
+
+
+def _looks_logical(column: "pd.Series[Any]", was_double: bool) -> bool:
+    """pandas turns integers into doubles by itself when they get a gap."""
+    is_as_read = column.dtype == np.int64 or (
+        column.dtype == np.float64 and (was_double or column.hasnans)
+    )
     return is_as_read and bool(column.dropna().isin([0, 1]).all())
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from pyhclust._inputs.column_marks import LOGICALS, holds_logicals
+from pyhclust._inputs.column_marks import LOGICALS, holds_logicals, perhaps_renamed_logicals
 from pyhclust._inputs.labels import Labels, labels_of, name_of
 from pyhclust._inputs.tables import Table, as_strict_table, as_table
 from pyhclust._runtime import memory
@@ -23,6 +23,7 @@ _TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64", 
 class ColumnKind(StrEnum):
     NUMBER = "numeric"
     LOGICAL = "logical"
+    NUMBER_OR_LOGICAL = "numeric or logical"  # 0 and 1 from a file, under another name.
     FACTOR = "factor"  # Text too.
     ORDERED = "ordered"
 
@@ -49,6 +50,8 @@ def as_mixed_table(x: Any, *, copies: float) -> MixedTable:
         values[:, position], kind, own = _read(column, partial(_place, columns, position))
         kinds.append(kind)
         levels.append(own)
+    for position in perhaps_renamed_logicals(frame):
+        kinds[position] = ColumnKind.NUMBER_OR_LOGICAL
     is_frame = isinstance(x, pd.DataFrame) or columns is not None
     return MixedTable(Table(values, rows, columns, is_frame), kinds, levels)
 

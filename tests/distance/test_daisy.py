@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyhclust import agnes, daisy, diana, dist, hclust, options, read_csv
+from pyhclust import agnes, daisy, diana, dist, hclust, options, read_csv, validation
 from pyhclust.validation import assert_identical
 from tests.cases import TAME_VALUES, WILD_VALUES, tables
 from tests.exact import assert_same_bits, assert_same_tree
@@ -221,3 +221,57 @@ def test_logicals_from_a_file(r, tmp_path, gap):
     assert_same_bits(
         daisy(read_csv(path).assign(barks=lambda x: x["barks"] * 3)), r(code, path=path)
     )
+
+
+PETS = "size,barks,tame\n1.5,TRUE,0\n2,FALSE,1\n4,FALSE,1\n7,{},0\n9,TRUE,1\n"
+
+
+@pytest.fixture(params=["FALSE", "NA"])
+def pets(request, tmp_path):
+    path = tmp_path / "pets.csv"
+    path.write_text(PETS.format(request.param))
+    return path
+
+
+def test_logicals_from_a_workbook(r, pets):
+    book = pets.with_suffix(".xlsx")
+    pd.read_csv(pets).to_excel(book, index=False)
+    assert_matches_file(r, read_csv(book), pets)
+
+
+def assert_matches_file(r, x, path, change="NULL", **given):
+    code = f"x <- read.csv(path); {change}; c(cluster::daisy(x, warnType = FALSE))"
+    assert_same_bits(daisy(x, warnType=False, **given), r(code, path=path))
+
+
+def test_logicals_that_get_a_gap(r, pets):
+    x = read_csv(pets)
+    x["barks"] = x["barks"].mask(x["size"] == 9)
+    assert_matches_file(r, x, pets, "x$barks[5] <- NA")
+
+
+def test_renamed_logicals_must_be_declared(r, pets):
+    x = read_csv(pets).rename(columns={"barks": "loud"})
+    with pytest.raises(ValueError, match="only 0 and 1 in column 'loud', and"):
+        daisy(x)
+    assert_matches_file(r, x.astype({"loud": "boolean"}), pets)
+    assert_matches_file(r, x, pets, type={"asymm": "loud"})
+    assert_matches_file(r, x.astype({"loud": "Float64"}), pets, "x$barks <- x$barks + 0")
+    assert_matches_file(r, x.drop(columns="loud"), pets, "x$barks <- NULL")
+    assert_same_tree(agnes(x), r("cluster::agnes(read.csv(path))", path=pets))
+
+
+def test_the_advice_for_a_column_that_is_not_numeric(r, pets):
+    x = read_csv(pets)
+    x["tame"] = pd.Categorical(x["tame"].map({0: "no", 1: "yes"}))
+    declared = {"numeric": ["barks", "tame"]}
+    with pytest.raises(ValueError, match=r'"Float64"\), after .map'):
+        daisy(x, type=declared)
+    x["barks"] = x["barks"].astype("Float64")
+    x["tame"] = x["tame"].map({"no": 0, "yes": 1}).astype("Float64")
+    assert_matches_file(r, x, pets, "x$barks <- x$barks + 0", type=declared)
+
+
+@pytest.mark.live_r
+def test_logicals_from_a_file_are_verified_as_such(pets):
+    validation.assert_matches_r(read_csv(pets), metric="gower")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from pyhclust._inputs.column_marks import LOGICALS, mark
+from pyhclust._inputs.column_marks import mark_logicals
 from pyhclust._io.reading import Dialect, FileTable, Reading
 from pyhclust._io.table.cells import Cells
 from pyhclust._io.table.gather import Gathered
@@ -51,7 +51,7 @@ def read_rows(rows: Iterator[Row], reading: Reading, clues: Clues) -> FileTable:
     table = FileTable(frame, roles.names, roles.labels, columns, empty_rows, title_end, dialect)
     logical = roles.is_logical[columns].nonzero()[0].tolist()
     logical = [at for at in logical if columns[at] not in roles.text]
-    mark(table.frame, LOGICALS, table.frame.columns[logical] if logical else ())
+    mark_logicals(table.frame, logical)
     return table._replace(logical=logical)
 
 
