@@ -48,6 +48,8 @@ def load(arguments: argparse.Namespace) -> "Input":
                 f"{misplaced[0]} applies to data, but this file holds distances. If it is a table "
                 f"of data after all, add {source.reading.advice(distances=False)}"
             )
+    elif keeps_kinds:
+        metric.check_kinds(source.data, arguments)
     metric.check(arguments)
     for line in describe(source):
         note(line)

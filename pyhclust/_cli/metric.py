@@ -3,7 +3,10 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 # For each argument of a metric: its option, its default, and what it is for.
 _OPTIONS: dict[str, tuple[str, object, str]] = {
@@ -54,6 +57,22 @@ def check(arguments: argparse.Namespace) -> None:
         if name not in taken:
             option, _, purpose = _OPTIONS[name]
             raise ValueError(f"{option} applies only to {purpose}")
+
+
+def check_kinds(frame: "pd.DataFrame", arguments: argparse.Namespace) -> None:
+    """Scaling, or transposing a mixture, would lose what kind each column is."""
+    kinds = ["number" if dtype.kind in "iuf" else dtype.kind for dtype in frame.dtypes]
+    others = [name for name, kind in zip(frame.columns, kinds, strict=True) if kind != "number"]
+    if arguments.scale and others:
+        raise ValueError(
+            f"--scale needs numbers, but column {others[0]!r} holds none. Leave --scale out: "
+            "gower divides each column by its range anyway"
+        )
+    if arguments.transpose and len(set(kinds)) > 1:
+        raise ValueError(
+            f"--transpose needs columns of one kind, but column {others[0]!r} is unlike some "
+            "others. Pick those of one kind with --columns or --drop"
+        )
 
 
 @contextmanager

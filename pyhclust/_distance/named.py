@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pyhclust._distance.daisy.daisy import daisy
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._distance.metrics.of_dist import METRICS
-from pyhclust._distance.vegdist import METHODS, vegdist
-from pyhclust._inputs.arguments import match_choice
+from pyhclust._distance.vegdist import LACKING, METHODS, vegdist
+from pyhclust._inputs.arguments import match_choice, match_offered
 
 
 class NamedMetric(NamedTuple):
@@ -62,4 +62,4 @@ def metric_named(name: str) -> NamedMetric:
             return NAMED_METRICS[match_choice(name, list(METRICS), "metric")]
         if name.removeprefix("vegan-") in METHODS and name not in _TAKEN:
             return _of_vegan(name.removeprefix("vegan-"))
-    return NAMED_METRICS[match_choice(name, list(NAMED_METRICS), "metric")]
+    return NAMED_METRICS[match_offered(name, list(NAMED_METRICS), LACKING, "metric")]

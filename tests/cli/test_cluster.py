@@ -189,6 +189,7 @@ def test_years_name_columns(cluster):
         (USARRESTS, "", "give -k or --height"),
         (USARRESTS, "-k 0 --save out.rds", "between 1 and 50"),
         (USARRESTS, "-k 2 --method wart", "must be one of"),
+        (USARRESTS, "-k 2 --metric raup", "lacks R's metric 'raup'"),
         (USARRESTS, "-k 2 -p 3", "only to --metric minkowski"),
         (USARRESTS, "-k 2 --distances", "is square"),
         (USARRESTS, "--plot out.txt", "must end in"),

@@ -87,6 +87,25 @@ def test_a_column_that_counts_the_rows_is_still_refused(command):
     assert "column 'n' counts the rows" in messages
 
 
+@pytest.mark.parametrize("kind", ["red red blue", "TRUE FALSE FALSE"])
+@pytest.mark.parametrize(
+    ("given", "advised", "table"),
+    [("--scale", "", "x"), ("--transpose", "--transpose --drop kind", "t(x[1:2])")],
+)
+def test_options_that_would_lose_the_kinds(command, r, kind, given, advised, table):
+    x = pd.DataFrame({"a": [1.5, 2, 7], "b": [4.5, 9, 3], "kind": kind.split()}, list("pqr"))
+    x.to_csv("x.csv")
+    start = "cluster", "x.csv", "--metric", "gower", "--save", "tree.rds"
+    status, _, messages = command(*start, given)
+    assert status == 2
+    assert f"{given} needs" in messages
+    assert "column 'kind'" in messages
+    assert command(*start, *advised.split())[0] == 0
+    r("x <- read.csv('x.csv', row.names = 1, stringsAsFactors = TRUE)")
+    tree = r(f"hclust(cluster::daisy({table}, 'gower', warnType = FALSE))")
+    assert_identical(read_rds("tree.rds"), tree)
+
+
 @pytest.mark.live_r
 def test_assert_matches_r():
     x = survey(60, 8, gaps=0.05).set_axis(["a", "b"] * 30)
