@@ -13,6 +13,7 @@ from pyhclust import (
     Hclust,
     as_dist,
     as_matrix,
+    base,
     cor,
     cutreeDynamic,
     daisy,
@@ -25,6 +26,7 @@ from pyhclust import (
 )
 from pyhclust._tree.modules import assignment, blocks
 from tests.cases import KINDS, LINKAGES, table
+from tests.exact import assert_same_bits
 from tests.outcomes import outcome
 
 # NULL where R stops or gives only NA. All that it prints is dropped.
@@ -303,3 +305,30 @@ def test_bad_trees(height, order, method, words):
 def test_the_old_name_of_the_farthest_distance_warns():
     with pytest.warns(FutureWarning, match="maxPamDist"):
         cutreeDynamic(hclust(dist(POINTS)), distM=dist(POINTS), maxDistToLabel=1)
+
+
+@pytest.mark.parametrize("d", [dist(POINTS), as_matrix(dist(POINTS))])
+def test_distances_in_the_place_of_the_height(d):
+    with pytest.raises(TypeError, match="by name, as distM=d"):
+        cutreeDynamic(hclust(dist(POINTS)), d)
+
+
+def test_modules_from_topological_overlap(r, data):
+    """As in WGCNA's tutorial. The overlap passes through a BLAS, so it comes from R."""
+    genes = read_rdata(data / "nci60.rda")["expression"].iloc[:, :500]
+    script = """
+        adjacency <- abs(cor(genes))^3
+        a <- adjacency - diag(500)
+        overlap <- (a %*% a + a) / (outer(rowSums(a), rowSums(a), pmin) + 1 - a)
+        apart <- 1 - overlap - diag(500)
+        tree <- hclust(as.dist(apart), method = "average")
+        list(adjacency, apart, dynamicTreeCut::cutreeDynamic(dendro = tree, distM = apart,
+            deepSplit = 2, pamRespectsDendro = FALSE, minClusterSize = 15, verbose = 0))
+    """
+    adjacency, apart, expected = r(script, genes=genes)
+    with options(r_version=r.version):
+        assert_same_bits(base.power(abs(cor(genes)), 3), adjacency)
+    tree = hclust(as_dist(apart), method="average")
+    ours = cutreeDynamic(tree, distM=apart, deepSplit=2, pamRespectsDendro=False, minClusterSize=15)
+    np.testing.assert_array_equal(ours, expected)
+    assert ours.max() > 3

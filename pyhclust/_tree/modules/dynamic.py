@@ -1,6 +1,7 @@
 """`cutreeDynamic` of R's dynamicTreeCut package."""
 
 import warnings
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
@@ -68,6 +69,8 @@ def cutreeDynamic(
     require_tree(dendro, "dendro")
     if not np.abs(dendro.height).max() < LARGEST:
         raise ValueError(f"dendro has a height of {LARGEST:g} or more, too large to add up")
+    if distM is None and isinstance(cutHeight, Sized):
+        raise TypeError("cutHeight must be one number. Pass the distances by name, as distM=d")
     refuse_others(others)
     require_flags(
         pamStage=pamStage,
