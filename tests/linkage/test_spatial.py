@@ -99,6 +99,14 @@ def test_complete_linkage_gives_up_at_the_first_such_distance():
     assert complete.merge_farthest(source, FIRST)[1].tolist() == [0]
 
 
+def test_and_points_of_which_boxes_rule_out_nothing(r, outcomes, monkeypatch):
+    """All pairs across the two lines are nearly as far apart."""
+    monkeypatch.setattr(complete, "_SPARE_STEPS", 0)
+    along = np.random.default_rng(0).random(1000)
+    check(r, np.r_[np.c_[along, -along], np.c_[along + 5, 5 - along]], "manhattan")
+    assert outcomes == [True, False]
+
+
 def test_what_has_no_bound_takes_no_index(outcomes):
     x = table("one_decimal", 100, 3) + 0.05
     for d in (

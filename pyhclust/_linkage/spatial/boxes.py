@@ -30,6 +30,10 @@ from pyhclust._runtime.routine import Pointer, pointer, scratch
 _SPOT_CELLS, TRAIL_CELLS = MOST_COLUMNS * WIDTH, 8 * WIDTH
 
 
+class UnsuitedError(Exception):
+    """These points must be left to a route that measures every pair."""
+
+
 class BoxTree(NamedTuple):
     """Entry `e` is a lane of block `e // 16`, and its box holds the entries of block `e + 1`.
 

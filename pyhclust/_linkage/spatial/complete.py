@@ -16,6 +16,7 @@ from pyhclust._linkage.spatial.boxes import (
     TRAIL_CELLS,
     BoxTree,
     Probe,
+    UnsuitedError,
     distances_in,
     next_leaf,
     position_of,
@@ -32,6 +33,8 @@ from pyhclust._runtime.routine import scratch
 from pyhclust._runtime.threads import DONE, STOP, watched
 
 _SHRINKAGE = 2  # The index is made anew for half of its clusters.
+# It gives up once the steps of `farthest_pair` have cost about as much as measuring every pair.
+_PAIRS_FOR_A_STEP, _SPARE_STEPS = 48, 1_000_000
 
 
 class _Chain(NamedTuple):
@@ -61,15 +64,14 @@ class _Standing(NamedTuple):
 
 
 def merge_farthest(source: Source, rule: TieRule) -> tuple[Ints, Floats]:
-    """It ends early at a merge of height 0, since no box rules out anything among such ties."""
     n, order = source.n, spatial_order(source.points)
     arranged, left = replace(source, points=source.points.take(order, axis=0)), np.arange(n)
     clusters = _Standing(left, left.copy(), order, left.copy(), np.column_stack([left, left]))
     chain = _Chain(
         np.empty(n, np.int64), np.empty(n), np.empty((n, 2), np.int64), np.zeros(1, np.int64)
     )
-    log = _Log(np.empty((n - 1, 2), np.int64), np.empty(n - 1), np.zeros(2, np.int64), rule)
-    hulls = Hulls.of(arranged)
+    hulls = Hulls.of(arranged, _SPARE_STEPS + n * n // _PAIRS_FOR_A_STEP)
+    log = _Log(np.empty((n - 1, 2), np.int64), np.empty(n - 1), hulls.pulse, rule)
     while len(left) > 1:
         clusters.position[left] = np.arange(len(left))
         tree = BoxTree.of(arranged, arranged.points[left])
@@ -77,8 +79,8 @@ def merge_farthest(source: Source, rule: TieRule) -> tuple[Ints, Floats]:
         goal = n - max(1, len(left) // _SHRINKAGE)
         work = partial(_merge, tree, hulls, clusters._replace(at_position=left), chain, log, goal)
         watched(work, log.pulse, n - 1, 5 * n * search_cost(source), "hclust")
-        if log.height[last := log.pulse[DONE] - 1] == 0:
-            return log.slots[[last]], log.height[[last]]
+        if log.pulse[STOP]:
+            raise UnsuitedError
         left = left[clusters.node[left] >= 0]
         left = left[spatial_order(arranged.points[left])]
     steps = np.lexsort((rule * (log.slots[:, 0] * n + log.slots[:, 1]), log.height))
@@ -98,7 +100,7 @@ def _merge(
                 start = (start + 1) % len(clusters.at_position)
             top, chain.cluster[0], chain.gap[0] = 0, clusters.at_position[start], math.inf
             start = (start + 1) % len(clusters.at_position)
-        if _extend(tree, hulls, clusters, chain, top, log.rule):
+        if _extend(tree, hulls, clusters, chain, top, log.rule) or log.pulse[STOP]:
             top += 1
             continue
         u, v, step = chain.cluster[top - 1], chain.cluster[top], log.pulse[DONE]
@@ -106,7 +108,7 @@ def _merge(
         log.slots[step, 0], log.slots[step, 1] = min(first, second), max(first, second)
         log.height[step], log.pulse[DONE] = chain.gap[top], step + 1
         if log.height[step] == 0:
-            return
+            log.pulse[STOP] = 1
         enclose(hulls, n + step, clusters.node[u], clusters.node[v])
         clusters.slot[u], clusters.node[u], clusters.node[v] = min(first, second), n + step, -1
         clusters.ends[u, 0], clusters.ends[u, 1] = chain.ends[top, 0], chain.ends[top, 1]

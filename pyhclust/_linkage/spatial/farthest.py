@@ -9,6 +9,9 @@ from pyhclust._linkage.spatial import MOST_COLUMNS
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import helper, inline
 from pyhclust._runtime.routine import pointer, scratch
+from pyhclust._runtime.threads import STOP
+
+_STEPS_LEFT = 2
 
 
 class Hulls(NamedTuple):
@@ -20,14 +23,16 @@ class Hulls(NamedTuple):
     extent: Floats
     pending: Ints  # A stack of pairs of nodes, with their `bounds`.
     bounds: Floats
+    pulse: Ints  # A third cell counts down the steps, and at 0 the work stops.
 
     @classmethod
-    def of(cls, source: Source) -> Self:
+    def of(cls, source: Source, most_steps: int) -> Self:
         n, width = source.points.shape
         box, children = np.empty((2 * n, 2, width)), np.empty((2 * n, 2), np.int64)
         box[:n] = source.points[:, np.newaxis]
         stack = np.empty((n, 2), np.int64), np.empty(n)
-        return cls(source.pairs(), box, children, np.full(2 * n, -1.0), *stack)
+        pulse = np.array([0, 0, most_steps])
+        return cls(source.pairs(), box, children, np.full(2 * n, -1.0), *stack, pulse)
 
 
 @inline
@@ -48,6 +53,7 @@ def farthest_pair(hulls: Hulls, u: int, v: int, enough: float) -> tuple[float, i
     bound = _reach(hulls, u, v) if max(u, v) < n else enough
     while True:
         if bound > found[0] and max(u, v) >= n:
+            hulls.pulse[_STEPS_LEFT] -= 1
             u, v = (u, v) if hulls.extent[u] > hulls.extent[v] else (v, u)
             u, other = hulls.children[u, 0], hulls.children[u, 1]
             bound, other_bound = _reach(hulls, u, v), _reach(hulls, other, v)
@@ -58,7 +64,9 @@ def farthest_pair(hulls: Hulls, u: int, v: int, enough: float) -> tuple[float, i
             continue
         if bound > found[0]:
             found = bound, u, v
-        if not depth or found[0] >= enough:
+        if hulls.pulse[_STEPS_LEFT] <= 0:
+            hulls.pulse[STOP] = 1
+        if not depth or found[0] >= enough or hulls.pulse[STOP]:
             return found
         depth -= 1
         u, v, bound = pending[depth, 0], pending[depth, 1], bounds[depth]

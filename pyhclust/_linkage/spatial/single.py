@@ -14,6 +14,7 @@ from pyhclust._linkage.spatial.boxes import (
     TRAIL_CELLS,
     BoxTree,
     Probe,
+    UnsuitedError,
     distances_in,
     is_foreign,
     next_leaf,
@@ -29,10 +30,6 @@ from pyhclust._runtime.lanes import bits
 from pyhclust._runtime.routine import scratch
 
 _MOST_EDGES_PER_SEARCH, _SPARE_EDGES = 24, 100_000
-
-
-class TooManyTiesError(Exception):
-    """The tied pairs would not fit in a few times the memory of the points."""
 
 
 class _Searches(NamedTuple):
@@ -54,6 +51,8 @@ def merge_nearest(source: Source, rule: TieRule) -> tuple[Ints, Floats]:
     (ends, lengths), neighbours = shortest_edges(cheaper, cost)
     slot = order.astype(ends.dtype)
     edges = _sorted(Edges(slot[ends], source.finish(lengths)))
+    if edges.distance[0] == 0:
+        raise UnsuitedError
     joins = join_along(edges, n, FIRST)
     searches = _searches_for_ties(tree, joins, order)
     if searches is not None:
@@ -108,7 +107,7 @@ def _tied_edges(tree: BoxTree, neighbours: Neighbours, searches: _Searches, cost
     def find(start: int, stop: int, edges: Edges) -> int:
         most = _MOST_EDGES_PER_SEARCH * (stop - start) + _SPARE_EDGES
         if (seen := _search(tree, neighbours, searches, start, stop, edges, most)) > most:
-            raise TooManyTiesError
+            raise UnsuitedError  # The tied pairs would take many times the memory of the points.
         return seen
 
     count = len(searches.point)
