@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from pyhclust import agnes, dist, hclust, options
 from pyhclust._linkage.spatial import complete, merging, single
+from pyhclust._linkage.spatial.boxes import UnsuitedError
 from pyhclust._linkage.tie_rule import FIRST
 from tests.cases import KINDS, TAME_VALUES, table, tables
 from tests.exact import assert_same_tree
@@ -96,7 +97,8 @@ def test_so_are_too_many_tied_pairs(r, outcomes, monkeypatch):
 
 def test_complete_linkage_gives_up_at_the_first_such_distance():
     source = dist(table("gaussian", 150, 2) * 1e-170)._source
-    assert complete.merge_farthest(source, FIRST)[1].tolist() == [0]
+    with pytest.raises(UnsuitedError):
+        complete.merge_farthest(source, FIRST)
 
 
 def test_and_points_of_which_boxes_rule_out_nothing(r, outcomes, monkeypatch):
