@@ -29,7 +29,8 @@ class _WrappedSignature(inspect.Signature):
         kinds = [each.kind for each in self.parameters.values()]
         if inspect.Parameter.KEYWORD_ONLY in kinds:
             texts.insert(kinds.index(inspect.Parameter.KEYWORD_ONLY), "*")
-        return textwrap.fill(f"({', '.join(texts)})", 80, subsequent_indent=" " * 8)
+        margins: dict[str, Any] = {"initial_indent": " " * 10, "subsequent_indent": " " * 8}
+        return textwrap.fill(f"({', '.join(texts)})", 80, **margins).lstrip()
 
     def format(self, **options: Any) -> str:
         """What `help` calls from Python 3.13 on."""

@@ -120,6 +120,12 @@ def test_breaks_out_of_order_are_sorted_with_a_warning():
     assert cell_colours(shown.ax)[0].tolist() == ["#FF0000", "#00FF00"]
 
 
+def test_a_colormap_keeps_its_colour_for_missing_cells():
+    colormap = plt.get_cmap("gray").with_extremes(bad="red")
+    shown = heatmap([[0, np.nan], [1, 1]], np.nan, np.nan, scale="none", col=colormap)
+    assert cell_colours(shown.ax).tolist() == [["#000000", "#FF0000"], ["#FFFFFF", "#FFFFFF"]]
+
+
 def test_side_bars_and_trees_line_up_with_the_cells():
     colours = ["#000001", "#000002", "#000003", "#000004", "#000005", "#000006"]
     result = heatmap(SIX, RowSideColors=colours, revC=True, col="viridis")

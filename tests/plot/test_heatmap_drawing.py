@@ -37,13 +37,14 @@ def annotated(x, levels, **arguments):
     return pheatmap(x, annotation_row=frame(x.index), annotation_col=frame(x.columns), **arguments)
 
 
+TITLE = "A long title. " * 4
 X, LONG = named(12, 7), named(25, 9, "A long name, as pathways have them: ")
 
 
 @pytest.mark.parametrize(
     "draw",
     [
-        partial(annotated, named(5, 2), 2, display_numbers=True, main="A long title. " * 12),
+        partial(annotated, named(5, 2), 2, display_numbers=True, main=TITLE * 3),
         partial(annotated, named(90, 70), 90, cutree_rows=40, cutree_cols=3),
         partial(annotated, named(20_000, 4), 3, cluster_rows=chain(20_000), scale="row"),
         partial(annotated, LONG, 25, figsize=(5, 4), main="Two\nlines"),
@@ -55,6 +56,9 @@ X, LONG = named(12, 7), named(25, 9, "A long name, as pathways have them: ")
             heatmap_2, X * 1e5, False, False, dendrogram="none", cellnote=X.round(), keysize=0.5
         ),
         partial(heatmap_2, X / 1e5, dendrogram="row", srtRow=90, srtCol=0, figsize=(4, 4)),
+        partial(heatmap_2, X[:3], key_title=TITLE, key_xlab=TITLE, key_ylab=TITLE[:30]),
+        partial(heatmap, X[:3], xlab=TITLE, ylab=TITLE, labCol=False),
+        partial(pheatmap, named(400, 3, "Two\nlines ") / 1e7, fontsize=18),
         partial(heatmap, LONG * 1e9, scale="none", figsize=(3, 8)),
     ],
 )

@@ -6,10 +6,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
 from pyhclust import colors, dist, hclust, pheatmap, read_csv, rev, set_seed
-from pyhclust.validation import assert_identical
+from pyhclust.validation import assert_identical, compare
 from tests.cases import table
 from tests.exact import assert_same_bits
 from tests.pictures import chain
@@ -88,7 +89,12 @@ def test_ties(r, kind, shape, scale, method):
         },
         {"cluster_rows": False, "gaps_row": [3, 10], "cutree_cols": 3, "show_rownames": False},
         {"kmeans_k": 4, "scale": "column", "display_numbers": True},
-        {"kmeans_k": 3, "display_numbers": True, "number_format": "%.1e"},
+        {
+            "kmeans_k": 3,
+            "labels_row": list("abc"),
+            "display_numbers": True,
+            "number_format": "%.1e",
+        },
         {"color": ["navy", "green", "firebrick3"], "breaks": [1, 4, 6, 21]},
         {"color": ["navy", "green", "firebrick3"], "breaks": [6, 4]},
         {"color": ["navy", "green"], "breaks": [0, 1, 4, 6, 21, 100], "na_col": "purple"},
@@ -130,6 +136,17 @@ def test_given_texts_move_with_the_cells(r):
     )
 
 
+def test_a_table_of_number_colours_goes_by_drawn_position():
+    inks = np.array([["red", "green"], ["blue", "grey"], ["white", "black"]])
+    shown = pheatmap([[1, 2], [9, 7], [2, 2]], display_numbers=True, number_color=inks)
+    assert [to_hex(text.get_color()) for text in shown.ax.texts][:4] == [
+        "#ff0000",
+        "#00ff00",
+        "#0000ff",
+        "#bebebe",
+    ]
+
+
 def test_a_callback_gets_the_tree_and_the_table(r):
     def turn(tree, mat):
         return rev(tree) if mat.index[0] == "mpg" else tree
@@ -137,6 +154,14 @@ def test_a_callback_gets_the_tree_and_the_table(r):
     in_r = """clustering_callback = function(tree, mat) { if (rownames(mat)[1] == "mpg") {
         tree$merge <- tree$merge[, 2:1]; tree$order <- rev(tree$order) }; tree }"""
     assert_as_in_r(r, CARS, in_r, clustering_callback=turn)
+
+
+def test_the_result_compares_with_rs(r):
+    code = "pdf(NULL); p <- pheatmap::pheatmap(x, cluster_cols = FALSE); dev.off(); p[1:3]"
+    expected = r(code, x=CARS)
+    assert_identical(pheatmap(CARS, cluster_cols=False), expected)
+    assert compare(pheatmap(CARS), expected).path == ("tree_col",)
+    assert compare(pheatmap(CARS, cluster_rows=False), expected).path == ("tree_row",)
 
 
 def test_breaks_are_rs(r):

@@ -9,7 +9,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.offsetbox import DrawingArea
 from matplotlib.text import Text
 
-from pyhclust._plot.canvas.style import PLAIN, longest, one_line, room_for
+from pyhclust._plot.canvas.style import BOLD, PLAIN, longest, one_line, room_for
 from pyhclust._plot.tracks import Levels, Ramp, Track
 from pyhclust._runtime.arrays import Floats
 
@@ -47,8 +47,7 @@ def key_column(tracks: Sequence[Track], size: float, height: float) -> KeyColumn
             top -= line * entry.lines
         titles = [text for entry in column if entry.colours is None for text in entry.texts]
         names = [text for entry in column if entry.colours is not None for text in entry.texts]
-        # Bold letters are wider.
-        box.width = left + max(1.2 * longest(titles, size), _INDENT * size + room_for(names, size))
+        box.width = left + max(BOLD * longest(titles, size), _INDENT * size + room_for(names, size))
         left = box.width + _GUTTER * size
     return KeyColumn(box, box.width, tall)
 

@@ -16,6 +16,7 @@ from pyhclust._runtime.arrays import Floats
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 POINTS_PER_INCH = 72
 GAP = 3  # Points between a text and what it names.
+BOLD = 1.2  # So much wider are bold letters.
 LINE_HEIGHT = 1.25  # The room that a line of text takes, in font sizes.
 SMALLEST_FONT = 1.4  # Points: labels that would be smaller are left out.
 
@@ -64,3 +65,8 @@ def longest(texts: Sequence[str], size: float) -> float:
     lines = [line for text in sorted(texts, key=len)[-20:] for line in text.splitlines()]
     widths = (text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
     return max(widths, default=0)
+
+
+def font_within(text: str, size: float, room: float) -> float:
+    """`size`, or the smaller one at which a text, even in bold, is at most `room` points long."""
+    return min(size, room / max(BOLD * longest([text], 10) / 10, 1))

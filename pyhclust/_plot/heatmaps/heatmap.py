@@ -26,7 +26,7 @@ from pyhclust._plot.heatmaps.ordering import (
     is_rowv,
     z_scores,
 )
-from pyhclust._plot.heatmaps.picture import Key, Lettering, Picture, Shades, Side
+from pyhclust._plot.heatmaps.picture import CLEAR, Key, Lettering, Picture, Shades, Side
 from pyhclust._plot.heatmaps.results import Heatmap
 from pyhclust._plot.heatmaps.shades import as_breaks, as_palette, intervals, require_one_colour_each
 from pyhclust._plot.signature import readable
@@ -153,18 +153,19 @@ def _weights(given: Any, name: str, lines: Floats, na_rm: bool) -> Floats | None
 
 def _shades(cells: Floats, col: Any, breaks: Any, zlim: Any) -> Shades:
     col = _R_COLOURS.split() if col is None else col
+    missing = col.get_bad() if hasattr(col, "get_bad") else CLEAR
     if breaks is None:
         colours = as_palette(col, "col")
         # R's edges lie a little above the even ones, and the outer two beyond the limits.
         shares = (np.arange(len(colours) + 1) - 1e-7) / (len(colours) - 1e-5)
         low, high = _limits(cells, zlim)
-        return Shades(colours, low * (1 - shares) + high * shares)
+        return Shades(colours, low * (1 - shares) + high * shares, missing)
     edges = as_breaks(breaks, may_repeat=True)
     if not np.array_equal(edges, as_vector(breaks, "breaks")):
         warnings.warn("breaks were out of order, and have been sorted", stacklevel=3)
     colours = as_palette(col, "col", len(edges) - 1)
     require_one_colour_each(edges, colours)
-    return Shades(colours, edges)
+    return Shades(colours, edges, missing)
 
 
 def _limits(cells: Floats, zlim: Any) -> tuple[float, float]:

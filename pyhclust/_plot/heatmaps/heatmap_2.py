@@ -7,16 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pyhclust import colors
 from pyhclust._arithmetic.sums import column_means
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import Labels
 from pyhclust._inputs.tables import Table, as_vector
-from pyhclust._plot.arguments import label_texts, one_number, refuse_others, text_scale, title_text
+from pyhclust._plot.arguments import label_texts, refuse_others, title_text
 from pyhclust._plot.heatmaps.arguments import (
-    as_cells,
-    as_notes,
     as_sheet,
     is_absent,
     is_symmetric,
@@ -27,9 +24,11 @@ from pyhclust._plot.heatmaps.arguments import (
 )
 from pyhclust._plot.heatmaps.heatmap_2_extras import (
     as_pair,
+    cell_notes,
     corner_size,
     distribution,
     lettering,
+    palette_and_breaks,
     separators,
     traces,
 )
@@ -41,21 +40,16 @@ from pyhclust._plot.heatmaps.ordering import (
     is_rowv,
     z_scores,
 )
-from pyhclust._plot.heatmaps.picture import CellTexts, Curve, Key, Picture, Shades, Side
+from pyhclust._plot.heatmaps.picture import Curve, Key, Picture, Shades, Side
 from pyhclust._plot.heatmaps.results import Heatmap2
 from pyhclust._plot.heatmaps.shades import (
-    as_breaks,
-    as_palette,
-    even_breaks,
     intervals,
-    require_one_colour_each,
 )
 from pyhclust._plot.signature import readable
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.reorder import reorder
 from pyhclust._tree.tree import Hclust
-from pyhclust.colors._meaning import as_colours
 from pyhclust.colors._palettes import as_codes
 
 if TYPE_CHECKING:
@@ -196,10 +190,11 @@ def heatmap_2(
     rows = np.arange(height)[::-1] if row_tree is None else row_tree.leaves
     columns = np.arange(width) if column_tree is None else column_tree.leaves
 
-    scores = z_scores(values[np.ix_(rows, columns)], scale, na_rm)
+    drawn = np.ix_(rows, columns)
+    scores = z_scores(values[drawn], scale, na_rm)
     is_signed = bool((values < 0).any())
     symbreaks = is_signed or scale != "none" if symbreaks is None else symbreaks
-    palette, edges = _palette_and_breaks(scores.values, col, breaks, symbreaks)
+    palette, edges = palette_and_breaks(scores.values, col, breaks, symbreaks)
     cells = scores.values.clip(edges[0], edges[-1])
     codes = intervals(cells, edges)
 
@@ -221,20 +216,14 @@ def heatmap_2(
                 title_text(name if key_ylab is None else key_ylab),
             )
             colour_key = colour_key._replace(curve=curve)
-    notes = None
-    if cellnote is not None:
-        texts = as_notes(as_cells(cellnote, "cellnote", table, "x"), "cellnote")
-        size = 0.83 * (text_scale(notecex, "notecex") or 1)
-        notes = CellTexts(
-            texts[np.ix_(rows, columns)], size, _note_colours(notecol, cells.shape, revC)
-        )
+    notes = None if cellnote is None else cell_notes(cellnote, notecex, notecol, table, drawn)
     picture = Picture(
         codes,
         Shades(palette, edges, one_colour(na_color, "na_color")),
         Side(
             rows,
             row_labels,
-            _drawn(row_tree, "row", dendrogram),
+            _shown_tree(row_tree, "row", dendrogram),
             corner[0],
             row_bar,
             title_text(ylab),
@@ -242,7 +231,7 @@ def heatmap_2(
         Side(
             columns,
             column_labels,
-            _drawn(column_tree, "column", dendrogram),
+            _shown_tree(column_tree, "column", dendrogram),
             corner[1],
             column_bar,
             title_text(xlab),
@@ -301,7 +290,7 @@ def _tree(
     return require_leaves(recipe.tree_of(points, weights), len(lines), name)
 
 
-def _drawn(tree: Hclust | None, side: str, dendrogram: str) -> Hclust | None:
+def _shown_tree(tree: Hclust | None, side: str, dendrogram: str) -> Hclust | None:
     if dendrogram not in (side, "both"):
         return None
     if tree is None:
@@ -310,34 +299,6 @@ def _drawn(tree: Hclust | None, side: str, dendrogram: str) -> Hclust | None:
             stacklevel=3,
         )
     return tree
-
-
-def _palette_and_breaks(
-    cells: Floats, col: Any, breaks: Any, is_centred: bool
-) -> tuple[Floats, Floats]:
-    if isinstance(col, str) and col.replace(".", "_") in colors.__all__:
-        col = getattr(colors, col.replace(".", "_"))
-    if breaks is not None and np.size(breaks) != 1:
-        edges = as_breaks(breaks)
-    elif breaks is not None:
-        count = one_number(breaks, "breaks")
-        if count < 2 or count % 1:
-            raise ValueError(f"breaks must be a list, or a count of at least 2, not {breaks!r}")
-        edges = even_breaks(cells, int(count), is_centred)
-    else:
-        edges = even_breaks(
-            cells, len(col) + 1 if pd.api.types.is_list_like(col) else 16, is_centred
-        )
-    is_function = callable(col) and not hasattr(col, "N")  # A colormap can be called too.
-    palette = as_palette(col(len(edges) - 1) if is_function else col, "col", len(edges) - 1)
-    require_one_colour_each(edges, palette)
-    return palette, edges
-
-
-def _note_colours(notecol: Any, shape: tuple[int, ...], revC: bool) -> Floats:
-    """As in R, several colours are used in turn, along each row from the bottom one up."""
-    colours = np.resize(as_colours(notecol, "notecol"), (*shape, 4))
-    return colours[::-1] if revC else colours
 
 
 def _take(labels: Labels, positions: Ints) -> Labels:

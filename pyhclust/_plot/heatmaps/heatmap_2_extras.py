@@ -1,18 +1,28 @@
-"""What `heatmap_2` adds to the cells: traces, separators, styled labels and a curve in the key."""
+"""How `heatmap_2` dresses the cells: colours, notes, traces, separators, labels and the key."""
 
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pyhclust._inputs.tables import as_vector
+from pyhclust import colors
+from pyhclust._inputs.tables import Table, as_vector
 from pyhclust._plot.arguments import one_number, text_scale
-from pyhclust._plot.heatmaps.arguments import as_positions, one_colour
-from pyhclust._plot.heatmaps.picture import Lettering, Trace
+from pyhclust._plot.heatmaps.arguments import as_cells, as_notes, as_positions, one_colour
+from pyhclust._plot.heatmaps.picture import CellTexts, Lettering, Trace
+from pyhclust._plot.heatmaps.shades import (
+    as_breaks,
+    as_palette,
+    even_breaks,
+    require_one_colour_each,
+)
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust.colors._meaning import as_colours
 
 _MARGIN_LINE = 12  # Points in a line of R's margins,
 _LAYOUT_UNIT = 75  # and in a unit of `keysize`, of which the cells get 4.
+_NOTE_SCALE = 0.83  # R shrinks all text so in a layout of two by two.
+_DEFAULT_BREAKS, _MOST_BREAKS = 16, 100_000
 _DENSITY_POINTS = 512
 
 
@@ -21,6 +31,33 @@ def as_pair(given: Any, name: str) -> tuple[float, float]:
     if len(pair) != 2 or not ((pair >= 0) & np.isfinite(pair)).all():
         raise ValueError(f"{name} must be two numbers of 0 or more, not {given!r}")
     return pair[0], pair[1]
+
+
+def palette_and_breaks(
+    cells: Floats, col: Any, breaks: Any, is_centred: bool
+) -> tuple[Floats, Floats]:
+    if isinstance(col, str) and col.replace(".", "_") in colors.__all__:
+        col = getattr(colors, col.replace(".", "_"))
+    if breaks is None:
+        breaks = len(col) + 1 if pd.api.types.is_list_like(col) else _DEFAULT_BREAKS
+    if np.size(breaks) != 1:
+        edges = as_breaks(breaks)
+    elif (count := one_number(breaks, "breaks")) % 1 or not 2 <= count <= _MOST_BREAKS:
+        raise ValueError(
+            f"breaks must be a list, or a count from 2 to {_MOST_BREAKS:,}, not {breaks!r}"
+        )
+    else:
+        edges = even_breaks(cells, int(count), is_centred)
+    is_function = callable(col) and not hasattr(col, "N")  # A colormap can be called too.
+    palette = as_palette(col(len(edges) - 1) if is_function else col, "col", len(edges) - 1)
+    require_one_colour_each(edges, palette)
+    return palette, edges
+
+
+def cell_notes(cellnote: Any, notecex: Any, notecol: Any, table: Table, drawn: Any) -> CellTexts:
+    texts = as_notes(as_cells(cellnote, "cellnote", table, "x"), "cellnote")[drawn]
+    colours = np.broadcast_to(one_colour(notecol, "notecol"), (*texts.shape, 4))
+    return CellTexts(texts, _NOTE_SCALE * (text_scale(notecex, "notecex") or 1), colours)
 
 
 def corner_size(keysize: Any, lwid: Any, lhei: Any) -> tuple[float, float]:

@@ -32,6 +32,7 @@ from pyhclust._plot.heatmaps.pheatmap_extras import (
     as_size,
     colour_key,
     line_names,
+    number_colours,
     numbers,
 )
 from pyhclust._plot.heatmaps.pheatmap_trees import gaps_of, scaled, tree_of
@@ -42,7 +43,6 @@ from pyhclust._plot.signature import readable
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._tree.tree import Hclust
 from pyhclust.colors import brewer_pal, colorRampPalette
-from pyhclust.colors._meaning import as_colours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -202,9 +202,7 @@ def pheatmap(
     notes = None
     if texts is not None:
         size = as_size(fontsize_number, "fontsize_number", unit=font) or 0.8
-        # As in R, several colours are used in turn, down each column as it is drawn.
-        colours = np.resize(as_colours(number_color, "number_color"), (n_columns, n_rows, 4))
-        notes = CellTexts(texts[drawn], size, colours.transpose(1, 0, 2))
+        notes = CellTexts(texts[drawn], size, number_colours(number_color, n_rows, n_columns))
     picture = Picture(
         _codes(table.values[drawn], edges, len(palette)),
         Shades(palette, edges, one_colour(na_col, "na_col")),

@@ -12,6 +12,8 @@ from pyhclust._plot.heatmaps.arguments import as_cells, as_notes, is_absent
 from pyhclust._plot.heatmaps.picture import Key
 from pyhclust._plot.palette import Palette
 from pyhclust._plot.tracks import Track, aligned, as_tracks
+from pyhclust._runtime.arrays import Floats
+from pyhclust.colors._meaning import as_colours
 
 
 class Annotations(NamedTuple):
@@ -67,6 +69,13 @@ def numbers(given: Any, table: Table, form: str) -> Any:
             raise ValueError(f'number_format must be like "%.2f", not {form!r}') from None
 
     return as_notes(table.values, "display_numbers", write)
+
+
+def number_colours(given: Any, height: int, width: int) -> Floats:
+    """As in R, several are used in turn down each drawn column: they do not move with the cells."""
+    is_table = np.shape(given) == (height, width) and isinstance(np.ravel(given)[0], str)
+    colours = as_colours(np.ravel(given, "F") if is_table else given, "number_color")
+    return np.resize(colours, (width, height, 4)).transpose(1, 0, 2)
 
 
 def colour_key(breaks: Any, labels: Any) -> Key:

@@ -43,7 +43,7 @@ class Shades(NamedTuple):
 
     colours: Floats
     breaks: Floats
-    missing: Any = CLEAR
+    missing: Any
 
 
 class Curve(NamedTuple):

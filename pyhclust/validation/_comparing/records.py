@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from pyhclust._inputs.labels import as_text
 from pyhclust._partition.pam.result import Pam
+from pyhclust._plot.heatmaps.results import Pheatmap
 from pyhclust.validation._comparing.spelling import in_python, syntactic
 
 
@@ -33,6 +35,9 @@ def as_record(value: Any) -> Record | None:
         parts = {name: part for name, part in parts.items() if not is_picture(part)}
         if isinstance(value, Pam):
             parts["medoids"] = value._medoids_in_r
+        if isinstance(value, Pheatmap):  # R has NA for a tree that it did not make.
+            absent = np.ma.masked_all(1, bool)
+            parts = {name: absent if part is None else part for name, part in parts.items()}
         is_ours = type(value).__module__.startswith("pyhclust.")
         return Record(parts, is_ours, frozenset(each.name for each in fields if not each.repr))
     return None

@@ -137,4 +137,6 @@ def _overhang(ax: Axes, artists: Sequence[Artist], renderer: Any) -> Floats:
 
 
 def _move(ax: Axes, extents: Any) -> None:
-    ax.set_position(Bbox.from_extents(*extents).transformed(ax.figure.transSubfigure.inverted()))
+    low, high = np.reshape(extents, (2, 2))
+    box = Bbox([low, np.maximum(high, low + 1)])  # The user may have shrunk the figure since.
+    ax.set_position(box.transformed(ax.figure.transSubfigure.inverted()))

@@ -15,7 +15,7 @@ from pyhclust._plot.canvas.heatmaps.key import draw_key
 from pyhclust._plot.canvas.heatmaps.labels import label_side, write_along
 from pyhclust._plot.canvas.heatmaps.plan import Band, Plan, bands, make_plan
 from pyhclust._plot.canvas.heatmaps.ruler import Ruler
-from pyhclust._plot.canvas.style import PLAIN, POINTS_PER_INCH, pixels
+from pyhclust._plot.canvas.style import PLAIN, POINTS_PER_INCH, SMALLEST_FONT, points_of
 from pyhclust._plot.canvas.tree import draw_links
 from pyhclust._plot.heatmaps.arguments import Sheet
 from pyhclust._plot.heatmaps.picture import CellTexts, Lettering, Picture, Trace
@@ -34,7 +34,7 @@ def draw_heatmap(picture: Picture, sheet: Sheet) -> tuple[Figure, Axes]:
         host.set_axis_off()
         if (engine := figure.get_layout_engine()) is not None:
             engine.execute(figure.figure)
-        plan = make_plan(picture, np.divide(host.bbox.size, pixels(host, 1)))
+        plan = make_plan(picture, points_of(host))
 
     def new_axes(**options: Any) -> Axes:
         # With a place in the grid, though it is never used, `tight_layout` has no complaint.
@@ -92,7 +92,7 @@ def _draw_cells(ax: Axes, picture: Picture, plan: Plan) -> None:
     if min(columns.cell, rows.cell) >= LEAST_RULED_CELL / 2:
         for trace in picture.traces:
             _draw_trace(ax, trace, picture.is_top_down)
-    if picture.notes is not None:
+    if picture.notes is not None and plan.note_font >= SMALLEST_FONT:
         _write_notes(ax, picture.notes, plan)
 
 
@@ -119,7 +119,7 @@ def _write_notes(ax: Axes, notes: CellTexts, plan: Plan) -> None:
     style: dict[str, Any] = {
         "ha": "center",
         "va": "center",
-        "fontsize": max(plan.note_font, 1),
+        "fontsize": plan.note_font,
         "in_layout": False,
     }
     for row, column in np.argwhere(notes.texts != ""):

@@ -6,41 +6,45 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.image import PcolorImage
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import Formatter, MaxNLocator
 
-from pyhclust._plot.canvas.heatmaps.plan import Plan
-from pyhclust._plot.canvas.style import PLAIN
+from pyhclust._plot.canvas.heatmaps.plan import BAR, Plan
+from pyhclust._plot.canvas.style import PLAIN, font_within, longest
 from pyhclust._plot.heatmaps.picture import Key, Picture, Shades
 from pyhclust._runtime.arrays import Floats
 
-_STEPS = [1, 2, 5, 10]
+_MOST_INTERVALS = 8
 
 
 def draw_key(ax: Axes, key: Key, picture: Picture, plan: Plan) -> None:
     edges, colours = _intervals(picture.shades, key)
+    low, high = edges[[0, -1]]
     ax.grid(False)
     axis: Axis
     if key.corner is None:
-        font, axis = plan.font, ax.yaxis
+        font, axis, length = plan.font, ax.yaxis, plan.zoom * BAR[1]
         _fill(ax, [0, 1], edges, colours[:, np.newaxis])
         ax.set_frame_on(False)
         ax.xaxis.set_visible(False)
         ax.yaxis.tick_right()
         ax.yaxis.set_label_position("right")
-        axis.set_major_locator(MaxNLocator(6, steps=_STEPS))
+        ticks, texts = _round_ticks(low, high, _MOST_INTERVALS)
     else:
         font, axis = 0.8 * plan.font, ax.xaxis
-        _fill(ax, edges, [0, _draw_curve(ax, key, picture, font)], colours[np.newaxis])
-        ax.set_title(key.title, fontsize=font, fontweight="bold", pad=0.4 * font, y=1, **PLAIN)
-        _space_level_ticks(ax, plan.corner[0] / font - (3 if key.curve is None else 6))
+        length = plan.corner[0] - _draw_curve(ax, key, picture, font) - 3 * font
+        _fill(ax, edges, ax.get_ylim(), colours[np.newaxis])
+        size = font_within(key.title, font, length + 2 * font)
+        ax.set_title(key.title, fontsize=size, fontweight="bold", pad=0.4 * font, y=1, **PLAIN)
+        ticks, texts = _level_ticks(low, high, font, length)
     if key.ticks is not None and key.tick_labels is not None:
-        inside = np.flatnonzero((key.ticks >= edges[0]) & (key.ticks <= edges[-1]))
-        axis.set_ticks(key.ticks[inside], [key.tick_labels[at] for at in inside], **PLAIN)
-    axis.set_label_text(key.label, fontsize=font, **PLAIN)
-    for each in ax.xaxis, ax.yaxis:
-        each.set_tick_params(labelsize=font, length=font / 4, pad=font / 4, width=0.6)
-        each.get_offset_text().set_fontsize(font)
-        each.labelpad = font / 3
+        inside = np.flatnonzero((key.ticks >= low) & (key.ticks <= high))
+        ticks, texts = key.ticks[inside], [key.tick_labels[at] for at in inside]
+    ax.tick_params(labelsize=font, length=font / 4, pad=font / 4, width=0.6)
+    axis.set_ticks(ticks, texts, **PLAIN)
+    axis.set_label_text(
+        key.label, fontsize=font_within(key.label, font, length + 2 * font), **PLAIN
+    )
+    ax.xaxis.labelpad = ax.yaxis.labelpad = font / 3
 
 
 def _fill(ax: Axes, xs: Any, ys: Any, colours: Floats) -> None:
@@ -48,16 +52,29 @@ def _fill(ax: Axes, xs: Any, ys: Any, colours: Floats) -> None:
     ax.set(xlim=(xs[0], xs[-1]), ylim=(ys[0], ys[-1]))
 
 
-def _space_level_ticks(ax: Axes, width: float) -> None:
-    """As many round ticks as can stand side by side in a `width` of so many font sizes."""
-    low, high = ax.get_xlim()
-    ax.ticklabel_format(scilimits=(-3, 3))
-    for count in range(6, 0, -1):
-        ax.xaxis.set_major_locator(MaxNLocator(count, steps=_STEPS))
-        ticks = ax.get_xticks()
-        texts = ax.xaxis.get_major_formatter().format_ticks(list(ticks))
-        if width * (ticks[1] - ticks[0]) / (high - low) >= 0.7 * max(map(len, texts)) + 0.4:
-            break
+def _round_ticks(low: float, high: float, count: int) -> tuple[Floats, list[str]]:
+    """Of at most `count` intervals. The texts have no offset, which would need room of its own."""
+    ticks = np.asarray(MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(low, high))
+    step = ticks[1] - ticks[0]
+    ticks[abs(ticks) < step / 1e6] = 0
+    ticks = ticks[(ticks >= low - step / 1e6) & (ticks <= high + step / 1e6)]
+    texts = [f"{tick:.13g}" for tick in ticks]
+    if step >= 1e5:
+        texts = [np.format_float_scientific(tick, 6, trim="-") if tick else "0" for tick in ticks]
+    return ticks.clip(low, high), list(map(Formatter.fix_minus, texts))
+
+
+def _level_ticks(low: float, high: float, font: float, length: float) -> tuple[Floats, list[str]]:
+    """As many as can stand side by side, or else the outer two."""
+    for count in range(_MOST_INTERVALS, 0, -1):
+        ticks, texts = _round_ticks(low, high, count)
+        if (
+            length * np.diff(ticks).min(initial=np.inf) / (high - low)
+            >= longest(texts, font) + font / 2
+        ):
+            return ticks, texts
+    ticks, texts = _round_ticks(low, high, _MOST_INTERVALS)
+    return ticks[[0, -1]], [texts[0], texts[-1]]
 
 
 def _intervals(shades: Shades, key: Key) -> tuple[Floats, Floats]:
@@ -76,7 +93,7 @@ def _intervals(shades: Shades, key: Key) -> tuple[Floats, Floats]:
 
 
 def _draw_curve(ax: Axes, key: Key, picture: Picture, font: float) -> float:
-    """The distribution, and the traces' guides. Returns the top of the panel."""
+    """The distribution, and the traces' guides. Returns the points that its scale takes."""
     low, high = picture.shades.breaks[[0, -1]]
     for trace in picture.traces:
         for guide in trace.guides:
@@ -85,8 +102,11 @@ def _draw_curve(ax: Axes, key: Key, picture: Picture, font: float) -> float:
             )
     if key.curve is None:
         ax.yaxis.set_visible(False)
-        return 1
+        return 0
+    top = 1.05 * float(key.curve.points[:, 1].max()) or 1
     ax.plot(*key.curve.points.T, color=key.curve.colour, linewidth=0.9)
-    ax.yaxis.set_major_locator(MaxNLocator(4, steps=_STEPS, prune="lower"))
-    ax.set_ylabel(key.curve.name, fontsize=font, **PLAIN)
-    return 1.05 * float(key.curve.points[:, 1].max()) or 1
+    ax.set_ylim(0, top)
+    ticks, texts = _round_ticks(0, top, 4)
+    ax.set_yticks(ticks[1:], texts[1:])  # A 0 would touch the first of the values.
+    ax.set_ylabel(key.curve.name, fontsize=font_within(key.curve.name, font, 8 * font), **PLAIN)
+    return longest(texts, font) + 2 * font

@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.transforms import Affine2D, ScaledTranslation, blended_transform_factory
 
 from pyhclust._plot.canvas.heatmaps.ruler import LEADER, Ruler
-from pyhclust._plot.canvas.style import PLAIN, POINTS_PER_INCH
+from pyhclust._plot.canvas.style import PLAIN, POINTS_PER_INCH, font_within
 from pyhclust._plot.heatmaps.picture import Lettering, Side
 from pyhclust._plot.layout import oriented
 
@@ -24,7 +24,7 @@ def label_side(axis: Axis, side: Side, ruler: Ruler, font: float) -> None:
             tick.label2.set_color(colour)
     if ruler.has_leaders:
         _draw_leaders(axis, ruler)
-    axis.set_label_text(side.title, fontsize=font, **PLAIN)
+    axis.set_label_text(side.title, fontsize=font_within(side.title, font, ruler.length), **PLAIN)
 
 
 def write_along(

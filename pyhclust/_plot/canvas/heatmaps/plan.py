@@ -6,15 +6,24 @@ import numpy as np
 
 from pyhclust._plot.canvas.heatmaps.ruler import LEADER, Gauge, Ruler
 from pyhclust._plot.canvas.keys import KeyColumn, key_column
-from pyhclust._plot.canvas.style import GAP, LINE_HEIGHT, POINTS_PER_INCH, font_size, longest
+from pyhclust._plot.canvas.style import (
+    BOLD,
+    GAP,
+    LINE_HEIGHT,
+    POINTS_PER_INCH,
+    font_size,
+    font_within,
+    lines_in,
+    longest,
+    room_for,
+)
 from pyhclust._plot.heatmaps.picture import Picture, Side
 from pyhclust._runtime.arrays import Floats
 
 PAD = 6  # Round the picture, and between its parts.
 BAR = np.array([10, 150])  # The colour key on the right.
-TITLE = 1.3  # Of the picture's font.
+_TITLE = 1.3  # Of the picture's font.
 
-_BOLD = 1.2  # So much wider are bold letters.
 _LEAST_CORNER = 11  # Font sizes.
 _LEAST_LEGEND_ROOM, _WIDEST_FOR_TITLE = 400, 720
 _LABEL_SHARE, _MARGIN_SHARE = 0.3, 0.58  # The most that they take of a given size.
@@ -71,7 +80,7 @@ def make_plan(picture: Picture, room: Floats) -> Plan:
     lengths = np.where(is_free, lengths, np.minimum(room - zoom * margins, fixed))
     if is_square and not is_free.all():
         lengths[:] = lengths[~is_free].min()
-    title = _BOLD * longest([picture.main], TITLE * font) + 2 * PAD
+    title = BOLD * longest([picture.main], _TITLE * font) + 2 * PAD
     least = [min(title, _WIDEST_FOR_TITLE), zoom * (above + keys[1])]
     size = np.where(is_free, np.maximum(lengths + zoom * margins, least), room)
     if size.max() > _LARGEST:
@@ -85,7 +94,7 @@ def make_plan(picture: Picture, room: Floats) -> Plan:
         size,
         zoom,
         zoom * font,
-        title_font=TITLE * font * min(zoom, size[0] / title),
+        title_font=font_within(picture.main, zoom * _TITLE * font, size[0] - 2 * zoom * PAD),
         note_font=min(zoom * note_font, *np.divide([ruler.cell for ruler in rulers], note)),
         rulers=rulers,
         fixed=fixed,
@@ -107,11 +116,11 @@ def bands(side: Side, font: float, zoom: float) -> list[Band]:
 
 
 def title_height(main: str, font: float) -> float:
-    return _height(main, TITLE * font) + font / 2 if main else 0
+    return _height(main, _TITLE * font) + font / 2 if main else 0
 
 
 def _height(text: str, font: float) -> float:
-    return (1 + text.count("\n")) * LINE_HEIGHT * font
+    return lines_in([text]) * LINE_HEIGHT * font
 
 
 def _note_size(picture: Picture, font: float) -> tuple[float, Floats]:
@@ -119,7 +128,7 @@ def _note_size(picture: Picture, font: float) -> tuple[float, Floats]:
     if picture.notes is None:
         return 0, np.ones(2)
     texts = sorted(set(picture.notes.texts.flat))
-    cell = [1.1 * longest(texts, 10) / 10 + 0.3, max(_height(text, 1) for text in texts)]
+    cell = [room_for(texts, 10) / 10 + 0.3, lines_in(texts) * LINE_HEIGHT]
     return font * picture.notes.scale, np.array(cell)
 
 
@@ -155,7 +164,7 @@ def _depth(gauge: Gauge, other: Side, font: float) -> float:
     labels = gauge.depth + LEADER * ("" in side.labels.texts)
     title = _height(side.title, font) + 2 * GAP if side.title else 0
     names = [track.name for track in other.tracks if other.names_tracks]
-    return max(labels + title, _BOLD * longest(names, font) + 2 * GAP, side.labels.least_room)
+    return max(labels + title, BOLD * longest(names, font) + 2 * GAP, side.labels.least_room)
 
 
 def _size_of_keys(picture: Picture, font: float, tallest: float) -> Floats:

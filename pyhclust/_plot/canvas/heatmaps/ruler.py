@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyhclust._plot.canvas.style import LINE_HEIGHT, longest
+from pyhclust._plot.canvas.style import LINE_HEIGHT, lines_in, room_for
 from pyhclust._plot.heatmaps.picture import Side
 from pyhclust._plot.layout import spread
 from pyhclust._runtime.arrays import Floats, Ints
@@ -19,7 +19,7 @@ _LONGEST, _LONGEST_IF_ASKED = 1152, 3600  # and they grow no further, for any or
 _CROWDED = 504
 _SMALL_FONT = 0.6  # Of the picture's.
 _LEAST_FONT = 4
-_TIGHT_LINE = 1.1
+_TIGHT_LINE, _FURTHER_LINE = 1.17, 1.45  # In font sizes.
 _SAMPLE_SPACING = 1.7  # Labels that are only a sample stand apart, so that they look like one.
 
 
@@ -63,13 +63,12 @@ class Gauge:
         self._named = np.flatnonzero([bool(texts[line]) for line in side.order] if texts else [])
         self._gaps = np.array([at for at in side.gaps if 0 < at < self.n], np.int64)
         # These are in font sizes.
-        width = longest(texts, 10) / 10
-        lines = 1 + max((text.count("\n") for text in texts), default=0)
-        height = (lines - 1) * LINE_HEIGHT + _TIGHT_LINE
+        width = room_for(texts, 10) / 10
+        height = (lines_in(texts) - 1) * _FURTHER_LINE + _TIGHT_LINE
         turn = math.radians(side.labels.angle - outwards)
         along, across = max(abs(math.sin(turn)), 1e-9), max(abs(math.cos(turn)), 1e-9)
-        self._pitch = min(height / across, (1.1 * width + 0.5) / along) if width else 0
-        depth = 1.05 * width * across + height * along + side.labels.offset if width else 0
+        self._pitch = min(height / across, (width + 0.5) / along) if width else 0
+        depth = width * across + height * along + side.labels.offset if width else 0
 
         share = _ROOMY / max(1, self._loose_pitch * len(self._named) * font)
         font *= side.labels.scale or min(max(share, _SMALL_FONT), 1)
