@@ -79,21 +79,28 @@ def _add_run(total: Pair, highs: Pointer, lows: Pointer, count: int) -> Pair:
 
 @inline
 def _in_any_order(total: Pair, highs: Pointer, lows: Pointer) -> Pair:
-    """NaN if there is a tie, or if the terms might take the sum to a power of two."""
+    """NaN if the terms might take the sum to a power of two, or there is a tie and some low."""
     size = binade(*total)
     middle, shifter = math.copysign(_MIDDLE * size, total[0]), SHIFTER * size
     coarse_sum = fine_sum = travel = like(lane_numbers(), 0.0)
-    ties = 0
+    ties = has_low = 0
     for at in range(0, _RUN, WIDTH):
         term = load(highs, at)
         coarse = (term + middle) - middle
         lost = (term - coarse) + load(lows, at)  # It may round onto a tie, but never across one.
         fine = (lost + shifter) - shifter
         ties |= bits(abs(lost - fine) == HALF_UNIT * size)
+        has_low |= bits(load(lows, at) != 0.0)
         coarse_sum, fine_sum, travel = coarse_sum + coarse, fine_sum + fine, travel + abs(term)
-    if ties or not abs(total[0] - middle) + regrouped_sum(travel) < _REACH * size:
+    if (ties and has_low) or not abs(total[0] - middle) + regrouped_sum(travel) < _REACH * size:
         return math.nan, math.nan
-    return split_sum(total[0] + regrouped_sum(coarse_sum), total[1] + regrouped_sum(fine_sum))
+    low = total[1] + regrouped_sum(fine_sum)
+    if ties:  # What is lost is exact, and only its sum needs R's order.
+        shifted = shifter + total[1]
+        for at in range(_RUN):
+            shifted += highs[at] - ((highs[at] + middle) - middle)
+        low = shifted - shifter
+    return split_sum(total[0] + regrouped_sum(coarse_sum), low)
 
 
 @helper
