@@ -163,6 +163,11 @@ def test_traces_and_separators_lie_where_rs_do(r, revC):
         assert ours[::2, 1] == pytest.approx(theirs[-2::-1, 1])
 
 
+@pytest.mark.parametrize(("rows", "is_drawn"), [(600, True), (3000, False)])
+def test_a_trace_is_left_out_where_it_would_hide_the_cells(rows, is_drawn):
+    assert bool(heatmap_2(table("gaussian", rows, 4), **UNORDERED).ax.collections) == is_drawn
+
+
 def test_notes_side_colours_and_label_colours_move_with_their_lines():
     rainbow = colors.rainbow(4)
     shown = heatmap_2(SMALL, cellnote=SMALL, RowSideColors=rainbow, colRow=rainbow, trace="none")

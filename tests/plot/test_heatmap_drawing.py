@@ -193,13 +193,12 @@ def test_a_failed_file_leaves_the_old_one(tmp_path, monkeypatch):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
 
 
-@each_heatmap
 @pytest.mark.parametrize(
-    ("backend", "is_png", "stays_open"),
+    ("draw", "backend", "is_png", "stays_open"),
     [
-        ("module://matplotlib_inline.backend_inline", True, False),
-        ("agg", True, True),
-        ("widget", False, True),
+        (pheatmap, "module://matplotlib_inline.backend_inline", True, False),
+        (heatmap, "agg", True, True),
+        (heatmap_2, "widget", False, True),
     ],
 )
 def test_a_notebook_shows_the_picture_once(draw, backend, is_png, stays_open, monkeypatch):

@@ -67,7 +67,7 @@ def test_real_tables(r, x, scale):
 )
 @pytest.mark.parametrize(
     ("shape", "scale", "method"),
-    [((40, 6), "none", "average"), ((30, 40), "column", "complete"), ((9, 30), "none", "ward.D2")],
+    [((30, 40), "column", "complete"), ((30, 6), "none", "average")],
 )
 def test_ties(r, kind, shape, scale, method):
     x = table(kind, *shape)

@@ -38,7 +38,7 @@ def as_sheet(figsize: Any, ax: "Axes | None") -> Sheet:
     if ax is not None:
         raise ValueError("ax has a size already, so give either it or the size of a new figure")
     inches = as_vector(figsize, "figsize")
-    if len(inches) != 2 or (inches <= 0).any():
+    if len(inches) != 2 or (inches <= 0).any() or np.isinf(inches).any():
         raise ValueError(f"figsize must be a positive width and height in inches, not {figsize!r}")
     return Sheet(inches, None)
 

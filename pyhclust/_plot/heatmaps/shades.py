@@ -28,7 +28,7 @@ def as_breaks(given: Any, may_repeat: bool = False) -> Floats:
     if len(breaks) < 2 or np.isnan(breaks).any():
         raise ValueError("breaks must hold at least 2 numbers, and no missing one")
     repeated = breaks[1:][breaks[1:] == breaks[:-1]]
-    if repeated.size and not may_repeat:
+    if repeated.size and not (may_repeat and breaks[0] < breaks[-1]):
         raise ValueError(f"breaks holds {repeated[0]:.15g} twice. Pass np.unique(breaks)")
     return breaks
 

@@ -15,6 +15,15 @@ from pyhclust._runtime.arrays import Floats
 _MOST_PASSES = 4
 
 
+class PartAxes(Axes):
+    """The `Arranger` places it. To `tight_layout` it just fills its cell of the grid."""
+
+    def get_tightbbox(self, *arguments: Any, for_layout_only: bool = False, **options: Any) -> Any:
+        if for_layout_only and (cell := self.get_subplotspec()) is not None:
+            return cell.get_position(self.figure.figure).transformed(self.figure.transSubfigure)
+        return super().get_tightbbox(*arguments, **options)
+
+
 class Strip(NamedTuple):
     """A tree or the tracks, left of the cells or above them."""
 

@@ -9,7 +9,7 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 
 from pyhclust._plot.canvas.figure import new_figure
-from pyhclust._plot.canvas.heatmaps.arranger import Arranger, Strip
+from pyhclust._plot.canvas.heatmaps.arranger import Arranger, PartAxes, Strip
 from pyhclust._plot.canvas.heatmaps.cells import LEAST_RULED_CELL, paint
 from pyhclust._plot.canvas.heatmaps.key import draw_key
 from pyhclust._plot.canvas.heatmaps.labels import label_side, write_along
@@ -21,6 +21,8 @@ from pyhclust._plot.heatmaps.arguments import Sheet
 from pyhclust._plot.heatmaps.picture import CellTexts, Lettering, Picture, Trace
 from pyhclust._plot.layout import lay_out, oriented
 from pyhclust._tree.tree import Hclust
+
+_LEAST_STEP = 0.25  # Points. With shorter steps, a trace is a smear that hides the cells.
 
 
 def draw_heatmap(picture: Picture, sheet: Sheet) -> tuple[Figure, Axes]:
@@ -37,8 +39,10 @@ def draw_heatmap(picture: Picture, sheet: Sheet) -> tuple[Figure, Axes]:
         plan = make_plan(picture, points_of(host))
 
     def new_axes(**options: Any) -> Axes:
-        # With a place in the grid, though it is never used, `tight_layout` has no complaint.
-        part: Axes = figure.add_subplot((host and host.get_subplotspec()) or 111, **options)
+        cell = (
+            host and host.get_subplotspec()
+        ) or 111  # `tight_layout` warns of an Axes with none.
+        part: Axes = figure.add_subplot(cell, axes_class=PartAxes, **options)
         return part
 
     ax = new_axes(frame_on=False)
@@ -89,8 +93,9 @@ def _draw_cells(ax: Axes, picture: Picture, plan: Plan) -> None:
         ax.add_collection(
             PolyCollection(list(corners), color=colour, linewidths=0.75), autolim=False
         )
-    if min(columns.cell, rows.cell) >= LEAST_RULED_CELL / 2:
-        for trace in picture.traces:
+    for trace in picture.traces:
+        along, across = (columns, rows) if trace.is_of_rows else (rows, columns)
+        if across.cell >= LEAST_RULED_CELL and along.cell >= _LEAST_STEP:
             _draw_trace(ax, trace, picture.is_top_down)
     if picture.notes is not None and plan.note_font >= SMALLEST_FONT:
         _write_notes(ax, picture.notes, plan)

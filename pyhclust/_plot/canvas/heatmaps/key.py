@@ -1,5 +1,6 @@
 """Draw the colour key of a heat map."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -65,16 +66,12 @@ def _round_ticks(low: float, high: float, count: int) -> tuple[Floats, list[str]
 
 
 def _level_ticks(low: float, high: float, font: float, length: float) -> tuple[Floats, list[str]]:
-    """As many as can stand side by side, or else the outer two."""
-    for count in range(_MOST_INTERVALS, 0, -1):
-        ticks, texts = _round_ticks(low, high, count)
-        if (
-            length * np.diff(ticks).min(initial=np.inf) / (high - low)
-            >= longest(texts, font) + font / 2
-        ):
-            return ticks, texts
+    """As many as can stand side by side, and 0 among them."""
     ticks, texts = _round_ticks(low, high, _MOST_INTERVALS)
-    return ticks[[0, -1]], [texts[0], texts[-1]]
+    spacing = length * (ticks[1] - ticks[0]) / (high - low)
+    stride = math.ceil((longest(texts, font) + font / 2) / spacing)
+    kept = slice(abs(ticks).argmin() % stride, None, stride)
+    return ticks[kept], texts[kept]
 
 
 def _intervals(shades: Shades, key: Key) -> tuple[Floats, Floats]:

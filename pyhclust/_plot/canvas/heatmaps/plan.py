@@ -26,7 +26,9 @@ _TITLE = 1.3  # Of the picture's font.
 
 _LEAST_CORNER = 11  # Font sizes.
 _LEAST_LEGEND_ROOM, _WIDEST_FOR_TITLE = 400, 720
-_LABEL_SHARE, _MARGIN_SHARE = 0.3, 0.58  # The most that they take of a given size.
+# Of a given size, the cells keep a share that depends on their number, and long labels leave
+# another to the trees and keys.
+_CELL_SHARES, _AMPLE_CELL, _KEYS_SHARE = (0.25, 0.42), 14, 0.25
 _LARGEST = 600 * POINTS_PER_INCH
 
 
@@ -57,10 +59,10 @@ def make_plan(picture: Picture, room: Floats) -> Plan:
     """`room` is NaN where the figure may have the size that suits it."""
     font, is_free = picture.font or font_size(), np.isnan(room)
     columns, rows = picture.columns, picture.rows
-    gauges = [
-        Gauge(columns, 270, font, _LABEL_SHARE * room[1]),
-        Gauge(rows, 0, font, _LABEL_SHARE * room[0]),
-    ]
+    needed = _AMPLE_CELL * np.array([len(columns.order), len(rows.order)])
+    spare = room - np.clip(needed, *np.outer(_CELL_SHARES, room))
+    widest, deepest = spare - _KEYS_SHARE * room
+    gauges = [Gauge(columns, 270, font, deepest), Gauge(rows, 0, font, widest)]
     note_font, note = _note_size(picture, font)
     fixed, lengths = _lengths(picture, gauges, note_font * note)
     is_square = picture.is_square and not np.isfinite(fixed).any()
@@ -76,7 +78,7 @@ def make_plan(picture: Picture, room: Floats) -> Plan:
     )
     margins = np.array([left + right + keys[0] + 2 * PAD, above + below])
 
-    zoom = float(np.fmin.reduce(_MARGIN_SHARE * room / margins, initial=1))
+    zoom = float(np.fmin.reduce(spare / margins, initial=1))
     lengths = np.where(is_free, lengths, np.minimum(room - zoom * margins, fixed))
     if is_square and not is_free.all():
         lengths[:] = lengths[~is_free].min()

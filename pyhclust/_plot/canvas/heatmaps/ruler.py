@@ -18,7 +18,7 @@ _ROOMY = 576  # Labels shrink before the cells grow past this,
 _LONGEST, _LONGEST_IF_ASKED = 1152, 3600  # and they grow no further, for any or for sized labels.
 _CROWDED = 504
 _SMALL_FONT = 0.6  # Of the picture's.
-_LEAST_FONT = 4
+_LEAST_FONT = 3.5
 _TIGHT_LINE, _FURTHER_LINE = 1.17, 1.45  # In font sizes.
 _SAMPLE_SPACING = 1.7  # Labels that are only a sample stand apart, so that they look like one.
 
