@@ -64,14 +64,14 @@ def _grown(d: Dist, method: str, sizes: Floats) -> Parts:
     return merge, np.sqrt(height) if is_squared else height, order
 
 
-def linkage_named(method: str) -> str:
+def linkage_named(method: str, name: str = "method") -> str:
     if isinstance(method, str) and method == "ward":
         warnings.warn(
             '"ward" is taken for "ward.D", as in R. SciPy\'s "ward" is "ward.D2"',
             stacklevel=3,
         )
         return "ward.D"
-    return match_choice(method, list(LINKAGES), "method")
+    return match_choice(method, list(LINKAGES), name)
 
 
 def _checked_members(members: Any, d: Dist) -> Floats:

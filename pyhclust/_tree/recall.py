@@ -16,7 +16,7 @@ _last: ContextVar[list[Any] | None] = ContextVar("pyhclust last tree", default=N
 @contextmanager
 def recalling() -> Iterator[None]:
     """Meanwhile, this thread keeps its last tree, with a copy of all that the tree came from."""
-    token = _last.set([None, None])
+    token = _last.set([(None, None)])
     try:
         yield
     finally:
@@ -33,7 +33,9 @@ def recalled(
         return grow(d, method, sizes)
     arrays = [each.tobytes() for each in (source.points, source.table, sizes)]
     origin = method, d._r, source.measure, source.rooted, source.squarings, arrays
-    if last[0] != origin:
-        last[:] = origin, grow(d, method, sizes)
-    parts: Parts = last[1]
+    parts: Parts
+    last_origin, parts = last[0]  # Read once: threads that were given this context share it.
+    if last_origin != origin:
+        parts = grow(d, method, sizes)
+        last[0] = origin, parts
     return parts

@@ -152,6 +152,10 @@ def require_tree(tree: object, name: str = "tree") -> Hclust:
             "Pass over the branches whose n is 1"
         )
     if not isinstance(tree, Hclust):
+        parts = getattr(tree, "__dict__", {}).items()
+        if inside := [f"{name}.{part}" for part, value in parts if isinstance(value, Hclust)]:
+            kind = type(tree).__name__
+            raise TypeError(f"{name} must be an Hclust, not {kind}. Pass {' or '.join(inside)}")
         raise TypeError(
             f"{name} must be an Hclust, not {type(tree).__name__}. Make one with hclust(d), or "
             "with Hclust.from_linkage(Z) from SciPy's linkage matrix"

@@ -1,8 +1,10 @@
 import pickle
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.cluster import AgglomerativeClustering
 
@@ -19,7 +21,7 @@ from pyhclust import (
     runif,
     set_seed,
 )
-from pyhclust._tree import agglomerate
+from pyhclust._tree import agglomerate, recall
 from pyhclust.validation import assert_identical
 from tests.cases import LINKAGES, METRICS, table
 from tests.exact import assert_same_bits
@@ -39,6 +41,11 @@ TABLES = {
 }
 
 pytestmark = pytest.mark.filterwarnings("ignore:rows were still changing")
+
+
+class Found(NamedTuple):
+    k: int
+    cluster: object
 
 
 def cut(x, k):
@@ -77,11 +84,14 @@ def test_more_arguments_go_to_the_function(r):
     [
         lambda x, k: {"cluster": cut(x, k)},
         lambda x, k: cut(x, k).tolist(),
+        lambda x, k: Found(k, cut(x, k)),
+        lambda x, k: x.assign(cluster=cut(x, k)),
+        lambda x, k: pd.Categorical(cut(x, k).astype(str)),
         lambda x, k: cut(x[["Murder", "Assault", "UrbanPop", "Rape"]], k),
         lambda x, k: AgglomerativeClustering(k, linkage="complete").fit(x),
         lambda x, k: (cut(x, k), x.update(x * 0))[0],
     ],
-    ids=["dict", "list", "by name", "estimator", "it changes x"],
+    ids=["dict", "list", "named tuple", "frame", "factor", "by name", "estimator", "it changes x"],
 )
 def test_forms_of_function(r, function):
     assert_as_in_r(r, ARRESTS, function, CUT_IN_R)
@@ -131,6 +141,21 @@ def test_a_tree_that_depends_on_k_is_grown_anew(r, tree, in_r):
     assert_as_in_r(r, table("gaussian", 40, 3), lambda x, k: cutree(tree(x, k), k), function)
 
 
+def test_a_tree_is_not_swapped_for_that_of_another_thread():
+    d = dist(ARRESTS)
+
+    def tree(method):
+        return recall.recalled(lambda d, method, sizes: str(method), d, method, np.ones(d.n))
+
+    class Interrupted(str):  # As if another thread grew its tree during the look-up.
+        def __eq__(self, other):
+            del Interrupted.__eq__
+            return bool(tree("single"))
+
+    with recall.recalling():
+        assert [tree("average"), tree(Interrupted("average"))] == ["average"] * 2
+
+
 def test_no_spread_and_one_reference(r):
     x = table("gaussian", 4, 2)
     for count in 1, 3:
@@ -145,9 +170,10 @@ def test_no_spread_and_one_reference(r):
     [
         ({"x": ARRESTS.mask(ARRESTS == 263)}, ValueError, "row 'Alaska', column 'Assault'"),
         ({"x": np.empty((0, 3))}, ValueError, "empty"),
-        ({"x": dist(ARRESTS)}, ValueError, "Dist"),
+        ({"x": dist(ARRESTS)}, ValueError, "Dist.*the table itself"),
+        ({"FUNcluster": hclust}, TypeError, "lambda x, k: cutree"),
         ({"FUNcluster": "kmeans"}, TypeError, "function"),
-        ({"FUNcluster": lambda x, k: hclust(dist(x))}, TypeError, "FUNcluster.*Hclust"),
+        ({"FUNcluster": lambda x, k: hclust(dist(x))}, TypeError, "FUNcluster.*Hclust.*cutree"),
         ({"FUNcluster": lambda x, k: [1, 2]}, ValueError, "50 rows"),
         ({"FUNcluster": lambda x, k: cut(x, k).sort_values()}, ValueError, "another order"),
         ({"FUNcluster": lambda x, k: [np.nan] * 50}, ValueError, "missing"),

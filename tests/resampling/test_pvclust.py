@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyhclust import as_dist, cor, dist, options, pvclust, pvpick, read_csv, runif, set_seed
+from pyhclust import as_dist, cor, cutree, dist, options, pvclust, pvpick, read_csv, runif, set_seed
 from pyhclust._resampling.pvclust import distances, estimates
 from pyhclust._resampling.pvclust.fit import fitted
 from pyhclust._runtime.buffers import aligned, padded, row_stride
@@ -191,10 +191,12 @@ def test_the_fit(r):
         ({"data": [[1, None, 1], [2, None, 3], [None, 1, 2], [None, 2, 5]]}, ValueError, "1 and 2"),
         ({"data": CARS.assign(wt="heavy")}, ValueError, "'wt'"),
         ({"data": CARS["wt"]}, ValueError, "two or more"),
-        ({"data": dist(CARS)}, ValueError, "Dist"),
+        ({"data": dist(CARS)}, ValueError, "Dist.*pass x.T"),
+        ({"method_dist": dist(CARS.T)}, TypeError, "cannot be a Dist.*function"),
+        ({"method_dist": "spearman"}, ValueError, "'abscor'.*lambda x: as_dist"),
         ({"method_dist": dist}, ValueError, r"dist\(x.T\)"),
         ({"method_dist": cor}, TypeError, "as_dist"),
-        ({"method_hclust": "nearest"}, ValueError, "average"),
+        ({"method_hclust": "nearest"}, ValueError, "method_hclust.*average"),
         ({"nboot": 0}, ValueError, "nboot"),
         ({"r": []}, ValueError, "each r"),
         ({"r": [1, 1e12]}, MemoryError, "resampling"),
@@ -218,6 +220,16 @@ def test_bad_input(arguments, error, words):
 @pytest.fixture(scope="module")
 def result():
     return pvclust(CARS, nboot=50, r=[0.7, 0.85, 1, 1.2, 1.4], iseed=1)
+
+
+def test_the_result_is_no_tree_but_has_one(result):
+    with pytest.raises(TypeError, match=r"Pass tree\.hclust$"):
+        cutree(result, 2)
+
+
+@pytest.mark.parametrize(("a", "b", "count"), [(0.5, 1.4, 10), (0.3, 2.0, 18)])
+def test_the_docs_recipe_for_seq(r, a, b, count):
+    assert_same_bits(np.minimum(a + 0.1 * np.arange(count), b), r("seq(a, b, 0.1)", a=a, b=b))
 
 
 @pytest.mark.parametrize("max_only", [True, False])

@@ -11,25 +11,25 @@ import pandas as pd
 
 from pyhclust._arithmetic.moments import column_moments
 from pyhclust._arithmetic.sums import column_means
+from pyhclust._distance.dist import Dist
 from pyhclust._inputs.arguments import as_count, as_number, match_choice
 from pyhclust._inputs.tables import Table, as_strict_table, first_cell
 from pyhclust._partition.kmeans.kmeans import kmeans
 from pyhclust._partition.pam.pam import pam
 from pyhclust._resampling.driver import run_replicates
 from pyhclust._resampling.gap.dispersion import log_dispersions
-from pyhclust._resampling.gap.partitions import partitions_of
+from pyhclust._resampling.gap.partitions import CUT_IT, partitions_of
 from pyhclust._resampling.gap.reference import Box, box_around
 from pyhclust._resampling.gap.result import ClusGap
 from pyhclust._resampling.job import Job
 from pyhclust._resampling.workers import check_n_jobs
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
+from pyhclust._tree.agglomerate import hclust
 
 _WORKING_COPIES = 8
-_ROWS_WORTH_THREADS, _CELLS_WORTH_THREADS = (
-    150,
-    1500,
-)  # With fewer of both, Python takes most of the time.
+# With fewer of both, Python takes most of the time.
+_ROWS_WORTH_THREADS, _CELLS_WORTH_THREADS = 150, 1500
 
 
 def clusGap(
@@ -51,8 +51,9 @@ def clusGap(
     with that in `B` uniform tables. They fill a box along the principal axes of `x` or, with
     `spaceH0="original"`, along its columns. `verbose=False` hides the progress bar.
 
-    `n_jobs` and `joblib.parallel_config` choose the workers, and never change the result. By
-    default `kmeans` and `pam` run on threads, and a function of your own in the calling thread.
+    `n_jobs` and `joblib.parallel_config` choose the workers. By default `kmeans` and `pam` run on
+    threads, and a function of your own in the calling thread. The result is the same on any, unless
+    the function keeps a state of its own between calls, such as a NumPy `Generator`.
 
     >>> from pyhclust import kmeans, maxSE, set_seed
     >>> set_seed(1)
@@ -63,6 +64,8 @@ def clusGap(
     check_n_jobs(n_jobs)
     if not callable(FUNcluster):
         raise TypeError(f"FUNcluster must be a function of a table and k, not {FUNcluster!r}")
+    if FUNcluster is hclust:
+        raise TypeError(f"hclust takes no table and k. {CUT_IT}")
     most, count = as_count(K_max, "K_max", least=2), as_count(B, "B")
     if count != B:
         raise ValueError(f"B must be a whole number, not {B}")
@@ -97,6 +100,8 @@ def clusGap(
 
 
 def _checked_table(x: Any) -> Table:
+    if isinstance(x, Dist):
+        raise ValueError("x is a Dist, but clusGap draws tables like it. Pass the table itself")
     table = as_strict_table(x, copies=_WORKING_COPIES)
     if table.values.size == 0:
         raise ValueError(f"x is empty: its shape is {table.values.shape}")

@@ -12,8 +12,11 @@ from pyhclust._inputs.tables import Table, as_vector
 from pyhclust._partition.kmeans.kmeans import clusters_for_each, kmeans
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tree.recall import recalling
+from pyhclust._tree.tree import Hclust
 
+CUT_IT = "Pass a function that cuts the tree, such as lambda x, k: cutree(hclust(dist(x)), k)"
 _CALL = "FUNcluster(x, k)"
+_PARTS = ("cluster", "clustering", "labels_")
 _OF_KMEANS = {"iter_max", "nstart", "algorithm"}
 
 
@@ -34,12 +37,17 @@ def partitions_of(table: Table, function: "partial[Any]", most: int) -> Floats:
 
 
 def _clusters_in(result: Any, table: Table) -> Floats:
-    if not isinstance(result, np.ndarray | pd.Series):
-        parts = result if isinstance(result, Mapping) else getattr(result, "__dict__", {})
-        names = ("cluster", "clustering", "labels_")
-        result = next((parts[name] for name in names if name in parts), result)
+    if isinstance(result, Hclust):
+        raise TypeError(f"{_CALL} must give clusters, not an Hclust. {CUT_IT}")
+    if isinstance(result, Mapping):
+        result = next((result[name] for name in _PARTS if name in result), result)
+    elif not isinstance(result, np.ndarray | pd.Series):
+        result = next((getattr(result, name) for name in _PARTS if hasattr(result, name)), result)
     if table.rows is not None:
         require_same_order(result, _CALL, table.rows, "x.index")
+    if isinstance(getattr(result, "dtype", None), pd.CategoricalDtype):
+        codes = pd.Categorical(result).codes
+        result = np.where(codes < 0, np.nan, codes)
     clusters = as_vector(result, _CALL)
     if len(clusters) != len(table.values):
         raise ValueError(

@@ -27,6 +27,7 @@ from pyhclust._tables.cor.cor import PAIRWISE, USES, quiet_pearson
 from pyhclust._tables.cor.pairwise import pairwise_in_resamples
 
 _OF_PVCLUST = ("correlation", "abscor", "uncentered")
+_OWN = 'You may pass a function, such as lambda x: as_dist(1 - cor(x, method="spearman"))'
 _WORKING_COPIES = 9
 _TERMS_WORTH_A_CALL = 1e5
 
@@ -51,6 +52,13 @@ class Between(ABC):
 
 
 def between_columns(data: Any, method: Any, use_cor: str) -> Between:
+    if isinstance(data, Dist):
+        raise ValueError(
+            "data is a Dist, but pvclust resamples the rows of a table. For the tree of dist(x), "
+            'pass x.T and method_dist="euclidean"'
+        )
+    if isinstance(method, Dist):
+        raise TypeError(f"method_dist must measure each resample, so it cannot be a Dist. {_OWN}")
     if callable(method):
         is_frame = isinstance(data, pd.DataFrame)
         return ByFunction(data if is_frame else _checked_table(data).for_user(), method)
@@ -58,7 +66,10 @@ def between_columns(data: Any, method: Any, use_cor: str) -> Between:
     if isinstance(method, str) and method:  # As in R, these win where an abbreviation is shared.
         method = next((name for name in _OF_PVCLUST if name.startswith(method)), method)
         method = "euclidean" if "euclidian".startswith(method) else method
-    method = match_choice(method, [*_OF_PVCLUST, *METRICS], "method_dist")
+    try:
+        method = match_choice(method, [*_OF_PVCLUST, *METRICS], "method_dist")
+    except ValueError as error:
+        raise ValueError(f"{error}. {_OWN}") from None
     if method in ("correlation", "abscor"):
         return _ByCorrelation(table, method, match_choice(use_cor, USES, "use_cor"))
     return _ByMetric(table, method)

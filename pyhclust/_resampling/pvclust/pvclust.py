@@ -61,7 +61,7 @@ def pvclust(
     """
     _refuse_lacking(parallel, store, weight)
     check_n_jobs(n_jobs)
-    linkage, nboot = linkage_named(method_hclust), as_count(nboot, "nboot")
+    linkage, nboot = linkage_named(method_hclust, "method_hclust"), as_count(nboot, "nboot")
     between = between_columns(data, method_dist, use_cor)
     sizes = _sample_sizes(r, between.n, 1 if isinstance(data, pd.DataFrame) else 2)
     stream = stream_of(None) if iseed is None else share(Generator(iseed))
