@@ -11,8 +11,11 @@ import pandas as pd
 
 from pyhclust._inputs.labels import Labels, as_labels, names_in_r
 from pyhclust._inputs.tables import as_vector
+from pyhclust._runtime.arrays import Floats
+from pyhclust.colors._meaning import as_colours
 
 _PICTURES = (".png", ".pdf", ".svg", ".jpg", ".jpeg", ".tif", ".tiff", ".eps")
+_POINTS_A_LWD = 0.75
 
 
 def label_texts(given: Any, own: Labels, count: int) -> list[str]:
@@ -43,6 +46,13 @@ def one_number(given: Any, name: str) -> float:
     return float(values[0])
 
 
+def one_colour(given: Any, name: str) -> Floats:
+    first, *others = as_colours(given, name)
+    if others:
+        raise ValueError(f"{name} must be one colour, not {len(others) + 1}")
+    return np.asarray(first)
+
+
 def text_scale(cex: Any, name: str) -> float | None:
     if cex is None:
         return None
@@ -50,6 +60,11 @@ def text_scale(cex: Any, name: str) -> float | None:
     if scale <= 0:
         raise ValueError(f"{name} must be positive, not {cex!r}")
     return scale
+
+
+def line_points(lwd: Any, name: str) -> float | None:
+    scale = text_scale(lwd, name)
+    return None if scale is None else _POINTS_A_LWD * scale
 
 
 def picture_path(given: Any, name: str) -> Path:

@@ -3,7 +3,14 @@
 from typing import TYPE_CHECKING, Any
 
 from pyhclust._inputs.matching import require_same_order
-from pyhclust._plot.arguments import label_texts, one_number, refuse_others, text_scale, title_text
+from pyhclust._plot.arguments import (
+    label_texts,
+    line_points,
+    one_number,
+    refuse_others,
+    text_scale,
+    title_text,
+)
 from pyhclust._plot.drawings import Dendrogram, Titles
 from pyhclust._plot.layout import lay_out, lay_out_cut
 from pyhclust._plot.paint import Wishes, paint_for
@@ -15,7 +22,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # Of R's plot for a dendrogram, and its usual graphical parameters.
-_LACKING = "type center edge_root nodePar edgePar leaflab dLeaf xlim ylim col lwd lty las"
+_LACKING = """
+    type center edge_root nodePar edgePar leaflab dLeaf xlim ylim lty las font family cex_sub
+    col_main col_sub col_lab col_axis font_main font_sub font_lab font_axis xaxt yaxt
+"""
 
 
 @readable
@@ -33,6 +43,11 @@ def plot_tree(
     ylab: str | None = "Height",
     *,
     cex: float | None = None,
+    cex_main: float | None = None,
+    cex_lab: float | None = None,
+    cex_axis: float | None = None,
+    col: Any = None,
+    lwd: float | None = None,
     k: int | None = None,
     h: float | None = None,
     classes: Any = None,
@@ -52,7 +67,8 @@ def plot_tree(
     0 if it is negative. `labels=False` draws no labels. Labels shrink until they fit, and are left
     out where they could not be read; `cex` fixes their size instead. `axes`, `frame_plot` and `ann`
     switch the height axis, the frame and the titles. `sub` defaults to the linkage. `check`
-    has no effect, as an `Hclust` is always valid.
+    has no effect, as an `Hclust` is always valid. `col` is for the branches and labels that get no
+    other colour.
 
     Beyond R, where a Series, frame or dict is matched by label:
 
@@ -88,12 +104,17 @@ def plot_tree(
         cut = lay_out_cut(tree, one_number(k, "k"), None)
     elif h is not None:
         cut = lay_out_cut(tree, None, one_number(h, "h"))
-    wishes = Wishes(classes, class_colors, branch_colors, label_colors, bars, bar_colors)
+    wishes = Wishes(classes, class_colors, branch_colors, label_colors, bars, bar_colors, col)
     if sub is None and tree.method:
         sub = f'hclust (*, "{tree.method}")'
-    titles = Titles(*map(title_text, (main, sub, xlab, ylab))) if ann else Titles()
+    main, sub, xlab, ylab = (title_text(each if ann else None) for each in (main, sub, xlab, ylab))
+    cex_main, cex_lab = text_scale(cex_main, "cex_main"), text_scale(cex_lab, "cex_lab")
+    titles = Titles(main, sub, xlab, ylab, cex_main, cex_lab)
+    cex_axis, width = text_scale(cex_axis, "cex_axis"), line_points(lwd, "lwd")
     branches, paint = lay_out(tree, -1 if circular else hang), paint_for(tree, texts, cut, wishes)
-    drawing = Dendrogram(tree, branches, cut, paint, texts, cex, titles, axes, frame_plot)
+    drawing = Dendrogram(
+        tree, branches, cut, paint, texts, cex, titles, axes, frame_plot, cex_axis, width
+    )
 
     from pyhclust._plot.canvas.circle import draw_circle
     from pyhclust._plot.canvas.tree import draw_tree

@@ -27,6 +27,8 @@ class Titles(NamedTuple):
     sub: str = ""
     xlab: str = ""
     ylab: str = ""
+    cex_main: float | None = None
+    cex_lab: float | None = None
 
 
 class Dendrogram(NamedTuple):
@@ -41,6 +43,8 @@ class Dendrogram(NamedTuple):
     titles: Titles
     has_scale: bool
     has_frame: bool
+    cex_axis: float | None
+    line_width: float | None
 
 
 class Flank(NamedTuple):

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pyhclust._inputs.labels import as_labels
 from pyhclust._inputs.matching import matched_by_label, series_by_label, unmatched
+from pyhclust._plot.arguments import one_colour
 from pyhclust._plot.drawings import Paint
 from pyhclust._plot.layout import Cut
 from pyhclust._plot.palette import Palette
@@ -19,6 +20,7 @@ from pyhclust._plot.tracks import (
     as_classes,
     as_tracks,
     for_levels,
+    for_text,
     of_classes,
 )
 from pyhclust._runtime.arrays import Floats, Ints
@@ -38,6 +40,7 @@ class Wishes(NamedTuple):
     label_colors: Any = None
     bars: Any = None
     bar_colors: Any = None
+    col: Any = None
 
 
 def paint_for(tree: Hclust, texts: list[str], cut: Cut | None, wishes: Wishes) -> Paint:
@@ -60,11 +63,14 @@ def paint_for(tree: Hclust, texts: list[str], cut: Cut | None, wishes: Wishes) -
     colours = np.vstack([np.zeros(4), colours])
 
     if wishes.label_colors is None:
-        labels = np.zeros((tree.n, 4)) if classes is None else classes.colours
+        labels = np.zeros((tree.n, 4)) if classes is None else for_text(classes.colours, classes)
     elif isinstance(wishes.label_colors, str) and wishes.label_colors == "branches":
         labels = colours[groups]
     else:
         labels = colours_for_leaves(wishes.label_colors, "label_colors", tree)
+    if wishes.col is not None:
+        plain = one_colour(wishes.col, "col")
+        colours, labels = (np.where(each[:, 3:] == 0, plain, each) for each in (colours, labels))
     bars = [] if wishes.bars is None else _bars(tree, wishes, palette)
     return Paint(groups, colours, labels, classes, bars)
 
@@ -94,14 +100,16 @@ def _branches(
         colours, groups = np.unique(of_leaves, axis=0, return_inverse=True)
         groups = groups.ravel() + 1
     else:
-        groups, colours = cut.clusters, _for_each_cluster(given, cut.numbers)
+        groups, colours = cut.clusters, _for_each_cluster(given, cut.numbers, tree.n)
     palette.avoid(colours)
     return groups, colours
 
 
-def _for_each_cluster(given: Any, from_left: Ints) -> Floats:
+def _for_each_cluster(given: Any, from_left: Ints, n: int) -> Floats:
     count = len(from_left)
-    if isinstance(given, Mapping | pd.Series):
+    # The row numbers of a column of the data would pass for the numbers of clusters.
+    is_column = isinstance(given, pd.Series) and len(given) == n > count
+    if isinstance(given, Mapping | pd.Series) and not is_column:
         return for_levels(pd.RangeIndex(1, count + 1), given, "branch_colors")
     colours = as_colours(given, "branch_colors")
     if len(colours) not in (1, count):
@@ -128,6 +136,8 @@ def colours_for_leaves(
 
 def _classes(classes: Any, tree: Hclust) -> pd.Categorical:
     labels, count = tree.labels, tree.n
+    if isinstance(classes, pd.DataFrame):
+        raise TypeError("classes must be one column, not a frame. For several, pass bars")
     if isinstance(classes, pd.Series) and labels is not None:
         are_names = classes.index.inferred_type == labels.inferred_type == "string"
         if are_names and not labels.isin(classes.index).any():

@@ -95,7 +95,7 @@ def plot_silhouette(
         notes=notes if do_clus_stat else [],
         note_colours=colours[np.cumsum(sizes) - 1] * (col is None),  # Others may be too pale.
         tally=f"n = {n:,} in {len(sizes):,} clusters" if do_n_k else "",
-        titles=Titles(*map(title_text, (main, sub, xlab))),
+        titles=Titles(title_text(main), title_text(sub), title_text(xlab)),
     )
 
     from pyhclust._plot.canvas.silhouette import draw_silhouette
@@ -107,7 +107,8 @@ def _colours(col: Any, clusters: "pd.Index[Any]", codes: Ints, do_col_sort: bool
     """For the bars from the top, whose clusters have these `codes`."""
     if col is None:
         return Palette().inks(len(clusters))[codes]
-    if isinstance(col, dict):
+    is_by_cluster = isinstance(col, pd.Series) and set(col.index) == set(clusters)
+    if isinstance(col, dict) or is_by_cluster:
         return for_levels(clusters, col, "col")[codes]
     colours, n = as_colours(col, "col"), len(codes)
     if len(colours) not in (1, len(clusters), n):

@@ -4,10 +4,17 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 
-from pyhclust._inputs.labels import names_in_r
 from pyhclust._inputs.tables import as_vector
-from pyhclust._plot.arguments import label_texts, one_number, refuse_others, text_scale, title_text
+from pyhclust._plot.arguments import (
+    label_texts,
+    line_points,
+    one_number,
+    refuse_others,
+    text_scale,
+    title_text,
+)
 from pyhclust._plot.drawings import Flank, Tangle
 from pyhclust._plot.layout import lay_out, shared_groups
 from pyhclust._plot.paint import colours_for_leaves
@@ -31,7 +38,6 @@ _LACKING = """
     cex_main_right cex_sub common_subtrees_color_lines_default_single_leaf_color
     highlight_branches_col faster just_one
 """
-_POINTS_A_LWD = 0.75
 _HUES = 18  # Colours that are told apart well. Further subtrees repeat them.
 
 
@@ -111,8 +117,8 @@ def tanglegram(
         right=flank(b, common[1].has_twin, subtrees[in_a], main_right),
         twins=in_b,
         line_colours=lines,
-        line_width=_width(lwd, "lwd"),
-        edge_width=_width(edge_lwd, "edge_lwd"),
+        line_width=line_points(lwd, "lwd"),
+        edge_width=line_points(edge_lwd, "edge_lwd"),
         thickens=highlight_branches_lwd and edge_lwd is None,
         shares=_sizes(columns_width, "columns_width", 3),
         cex=text_scale(lab_cex, "lab_cex"),
@@ -127,9 +133,11 @@ def tanglegram(
 
 
 def _intersected(a: Hclust, b: Hclust) -> tuple[Hclust, Hclust]:
-    if a.labels is None or b.labels is None:
+    kinds = {None if tree.labels is None else tree.labels.inferred_type for tree in (a, b)}
+    # `prune` and `cut` label the leaves of a tree that has no labels by their numbers, as text.
+    if None in kinds and (a.n == b.n or "string" not in kinds):
         return a, b
-    in_a, in_b = names_in_r(a.labels), names_in_r(b.labels)
+    in_a, in_b = (pd.Index(label_texts(None, tree.labels, tree.n)) for tree in (a, b))
     stays_in_a, stays_in_b = in_a.isin(in_b), in_b.isin(in_a)
     if stays_in_a.all() and stays_in_b.all():
         return a, b
@@ -173,11 +181,6 @@ def _own_colours(given: Any, tree: Hclust) -> Floats:
         problem = f"color_lines has {len(colours)} colours for {tree.n} lines, so it is recycled"
         warnings.warn(problem, stacklevel=3)
     return np.resize(colours, (tree.n, 4))[np.argsort(tree.leaves)]
-
-
-def _width(lwd: Any, name: str) -> float | None:
-    scale = text_scale(lwd, name)
-    return None if scale is None else _POINTS_A_LWD * scale
 
 
 def _sizes(given: Any, name: str, count: int) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyhclust._inputs.labels import Labels, names_in_r
+from pyhclust._inputs.labels import Labels, labels_of, names_in_r
 from pyhclust._inputs.matching import rows_by_label, series_by_label
 from pyhclust._plot.arguments import as_texts
 from pyhclust._plot.palette import Palette
@@ -16,6 +16,7 @@ from pyhclust.colors import brewer_pal, colorRampPalette
 from pyhclust.colors._meaning import as_colours, is_colour_name
 
 _BINS = 100
+_PALE = 0.8  # In every channel.
 _BLANK = (1.0, 1.0, 1.0, 0.0)
 
 
@@ -58,6 +59,7 @@ def aligned(given: Any, name: str, labels: Labels, labels_as: str, count: int) -
     if type(given).__module__.startswith("polars.dataframe"):
         given = given.to_dict(as_series=False)
     if isinstance(given, pd.DataFrame):
+        _refuse_labels_in_a_column(given, name, labels, labels_as)
         columns = [(title, column(values, name)) for title, values in given.items()]
     elif isinstance(given, Mapping) and any(map(pd.api.types.is_list_like, given.values())):
         columns = [(title, column(values, f"{name}[{title!r}]")) for title, values in given.items()]
@@ -70,6 +72,20 @@ def aligned(given: Any, name: str, labels: Labels, labels_as: str, count: int) -
         columns = [("" if title is None else title, column(given, name))]
     frame = pd.DataFrame({at: values for at, (_, values) in enumerate(columns)})
     return frame.set_axis(pd.Index([title for title, _ in columns], dtype="object"), axis=1)
+
+
+def _refuse_labels_in_a_column(
+    frame: pd.DataFrame, name: str, labels: Labels, labels_as: str
+) -> None:
+    """A sample sheet that was read with no index would go by position, against its own names."""
+    if labels is None or labels.inferred_type != "string" or labels_of(frame.index) is not None:
+        return
+    for title, values in frame.items():
+        if values.is_unique and labels.isin(values).all() and list(values) != list(labels):
+            raise ValueError(
+                f"{name} has no index, but its column {title!r} holds {labels_as} in another "
+                f"order. To match by them, pass {name}.set_index({title!r})"
+            )
 
 
 def as_tracks(
@@ -120,6 +136,13 @@ def of_classes(
         colours = as_colours(names, title) if are_own else take(len(names))
     cells = np.vstack([colours, _BLANK])[classes.codes]
     return Track(title, cells, Levels(names, colours, are_own))
+
+
+def for_text(colours: Floats, track: Track) -> Floats:
+    """Where classes name their own colours, those as pale as "ivory" are left to the plain ink."""
+    are_own = isinstance(track.key, Levels) and track.key.are_colours
+    is_pale = are_own & (colours[:, :3].min(axis=1, keepdims=True) > _PALE)
+    return np.where(is_pale, _BLANK, colours)
 
 
 def for_levels(levels: "pd.Index[Any]", given: Any, name: str) -> Floats:

@@ -192,3 +192,50 @@ def test_bad_arguments_leave_no_figure(options, message):
     with pytest.raises(ValueError, match=message):
         plot(FIVE, **options)
     assert not plt.get_fignums()
+
+
+def test_a_column_of_colours_is_not_taken_for_those_of_the_clusters():
+    tree = hclust(dist([1, 2, 50, 20, 22]))
+    with pytest.raises(ValueError, match=r"5 colours for 2 clusters.*leave out k"):
+        plot(tree, k=2, branch_colors=pd.Series(["red", "red", "blue", "green", "green"]))
+    with pytest.raises(TypeError, match="one column"):
+        plot(tree, classes=pd.DataFrame({"kind": list("aabbb")}))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_classes_named_white_keep_their_labels(layout):
+    ax = plot(FIVE, classes=["white", "ivory", "yellow", "blue", "blue"], **layout)
+    expected = ["#000000", "#000000", "#ffff00", "#0000ff", "#0000ff"]
+    assert [label_colours(ax)[label] for label in "abcde"] == expected
+    names = ax.get_legend().get_texts() if ax.get_legend() else []
+    assert "#ffffff" not in [to_hex(name.get_color()) for name in names]
+
+
+def test_col_and_lwd_mean_what_they_do_in_r(r, tmp_path):
+    code = """pdf(path, compress = FALSE)
+        plot(tree, col = "blue", lwd = 3, axes = FALSE, ann = FALSE); invisible(dev.off())"""
+    r(code, tree=FIVE, path=str(tmp_path / "tree.pdf"))
+    in_r = (tmp_path / "tree.pdf").read_text("latin-1").splitlines()
+    assert {"0.000 0.000 1.000 SCN", "0.000 0.000 1.000 scn", "2.25 w"} <= set(in_r)
+    ax = plot(FIVE, hang=-1, col="blue", lwd=3, ann=False)
+    assert {*leaf_colours(ax), *label_colours(ax).values()} == {"#0000ff"}
+    assert list(ax.collections[0].get_linewidths()) == [2.25]
+    ax = plot(FIVE, hang=-1, col="blue", label_colors={"a": "red"}, ann=False)
+    assert list(label_colours(ax).values()) == ["#ff0000", *["#0000ff"] * 4]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_sizes_of_titles(layout):
+    ax = plot(FIVE, xlab="x", cex_main=2.5, cex_lab=2, cex_axis=1.5, **layout)
+    assert [ax.title.get_fontsize(), ax.xaxis.label.get_fontsize()] == [25, 20]
+    ticks = ax.get_xticklabels() + ax.get_yticklabels()
+    assert {tick.get_fontsize() for tick in ticks} == (set() if "circular" in layout else {15})
+    assert_tidy(ax.figure)
+
+
+def test_a_sample_sheet_with_its_names_in_a_column():
+    sheet = pd.DataFrame({"id": list("edcba"), "kind": list("uuvvv")})
+    with pytest.raises(ValueError, match=r"another order.*bars.set_index\('id'\)"):
+        plot(FIVE, bars=sheet)
+    plot(FIVE, bars=sheet.set_index("id"))
+    plot(FIVE, bars=sheet[::-1].reset_index(drop=True))

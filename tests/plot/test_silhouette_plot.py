@@ -30,6 +30,14 @@ def test_bars_are_rs(r, col):
     assert_same_bits(ours["sil_width"][labels], widths)
 
 
+def test_a_series_of_colours_goes_by_cluster():
+    ax = plot(widths_of(9, 2)[0], col=pd.Series({2: "red", 1: "blue"}))
+    assert [to_hex(ax.collections[0].get_facecolor()[at]) for at in (0, -1)] == [
+        "#0000ff",
+        "#ff0000",
+    ]
+
+
 def test_the_summary_is_rs(r):
     fit = pam(table("gaussian", 50, 2), 3)
     code = """with(summary(cluster::silhouette(fit)), c(

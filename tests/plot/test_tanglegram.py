@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 
-from pyhclust import Hclust, dist, hclust, rev, tanglegram
+from pyhclust import Hclust, dist, hclust, prune, rev, tanglegram
 from tests.cases import table
-from tests.pictures import assert_tidy, chain
+from tests.pictures import assert_tidy, chain, recorded
 
 
 def two_trees(n, kind="gaussian", label="s"):
@@ -70,6 +70,13 @@ def test_leaves_that_one_tree_lacks():
     assert not plt.get_fignums()
 
 
+def test_a_tree_with_no_labels_beside_a_part_of_it():
+    tree = hclust(dist([0, 1, 20, 5, 22]))
+    with pytest.warns(UserWarning, match="left out: 1, such as '2'"):
+        drawn = connections(tanglegram(tree, prune(tree, 2)))
+    assert sorted(ends[:2] for ends in drawn) == [(each, each) for each in "1345"]
+
+
 @pytest.mark.parametrize("figsize", [None, (6, 4)])
 @pytest.mark.parametrize("n", [2, 5, 60, 20_000])
 def test_nothing_is_clipped_or_overlaps(n, figsize):
@@ -82,3 +89,15 @@ def test_dollars_stay_text():
     tree = Hclust([[-1, -2]], [0], [1, 2], ["$a^$", "b"])
     tanglegram(tree, tree, main="$a^$").savefig(svg := io.StringIO(), format="svg")
     assert svg.getvalue().count(">$a^$</text>") == 3
+
+
+def test_own_colours_meet_the_labels_that_they_do_in_r(r):
+    a, b = two_trees(6)
+    col = ["#ff0000", "#00ff00", "#0000ff", "#ffff00", "#00ffff", "#ff00ff"]
+    drawing = "dendextend::tanglegram(as.dendrogram(a), as.dendrogram(b), color_lines = col)"
+    question = """lines <- named("C_arrows")
+        unname(sapply(lines, \\(line) line$col))[order(sapply(lines, `[[`, 3))]"""
+    expected = recorded(r, drawing, question, a=a, b=b, col=col)
+    assert [colour for *_, colour in connections(tanglegram(a, b, color_lines=col))] == list(
+        expected
+    )

@@ -19,6 +19,7 @@ from pyhclust._plot.canvas.style import (
     LINE_HEIGHT,
     PLAIN,
     POINTS_PER_INCH,
+    font_size,
     longest,
     one_line,
     points_of,
@@ -81,7 +82,12 @@ def _draw_branches(writer: _Writer, rings: Rings, drawing: Dendrogram) -> None:
 
     for lines, groups in strokes_of(tree, branches, paint.groups):
         colours = inked(paint.group_colours)[groups]
-        _draw(ax, dial.bent(radii(lines)), colours, linewidths=line_width(tree.n))
+        _draw(
+            ax,
+            dial.bent(radii(lines)),
+            colours,
+            linewidths=drawing.line_width or line_width(tree.n),
+        )
     if cut is not None and cut.height is not None and low <= cut.height <= high:
         level = radii(np.array([[[0.5, cut.height], [tree.n + 0.5, cut.height]]]))
         _draw(ax, dial.bent(level), "grey", linestyles="--", linewidths=0.8)
@@ -101,9 +107,11 @@ def _frame(ax: Axes | None, drawing: Dendrogram) -> Axes:
     if ax is None:
         side = 2 * wanted_radius(drawing)
         keys = bars.keys_for(tracks, side, 0.9 * side)
-        points = np.array([side + keys.width + 3 * bars.KEY_GAP, side + 70])
+        above = 18 + font_size(drawing.titles.cex_main or 1.2)
+        below = 30 + font_size(drawing.titles.cex_lab)
+        points = np.array([side + keys.width + 3 * bars.KEY_GAP, side + above + below])
         ax = new_figure(points / POINTS_PER_INCH).add_axes(
-            (bars.KEY_GAP / points[0], 40 / points[1], *(side / points))
+            (bars.KEY_GAP / points[0], below / points[1], *(side / points))
         )
     else:
         width, height = points_of(ax)

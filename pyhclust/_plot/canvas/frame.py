@@ -15,6 +15,7 @@ from pyhclust._plot.canvas.style import (
     LINE_HEIGHT,
     PLAIN,
     POINTS_PER_INCH,
+    font_size,
     label_size,
     lines_in,
     longest,
@@ -69,7 +70,7 @@ def draw_axes(
 
 
 def draw_titles(ax: Axes, horiz: bool, titles: Titles) -> None:
-    main, sub, xlab, ylab = titles
+    main, sub, xlab, ylab, cex_main, cex_lab = titles
     leaf_axis, height_axis = (ax.yaxis, ax.xaxis) if horiz else (ax.xaxis, ax.yaxis)
     leaf_axis.set_label_text(xlab, **PLAIN)
     height_axis.set_label_text(ylab, **PLAIN)
@@ -77,6 +78,9 @@ def draw_titles(ax: Axes, horiz: bool, titles: Titles) -> None:
     level = [ax.set_title(main, fontweight="bold", **PLAIN), ax.xaxis.label]
     if sub:
         level.append(ax.annotate(sub, (0.5, 0), (0, -GAP), ha="center", va="top", **under_label))
+    for title, cex in (level[0], cex_main), (ax.xaxis.label, cex_lab), (ax.yaxis.label, cex_lab):
+        if cex is not None:
+            title.set_fontsize(font_size(cex))
     for title in [*level, ax.yaxis.label]:
         room = np.where([title in level, title not in level], ax.bbox.size, np.inf)
         shrink_to_fit([title], float(title.get_fontsize()), room)

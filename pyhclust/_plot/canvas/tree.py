@@ -31,7 +31,7 @@ from pyhclust._plot.canvas.style import (
 )
 from pyhclust._plot.drawings import Dendrogram
 from pyhclust._plot.layout import Cut, oriented, strokes_of
-from pyhclust._plot.tracks import Levels, Track
+from pyhclust._plot.tracks import Levels, Track, for_text
 from pyhclust._runtime.arrays import Floats
 
 MOST_LABELS = 10_000
@@ -44,9 +44,9 @@ _KEYS_HEIGHT = 270  # Points, in a new figure.
 def draw_tree(ax: Axes | None, drawing: Dendrogram, horiz: bool, from_zero: bool) -> Axes:
     tree, branches, cut, paint, texts, cex, *_ = drawing
     ax = _frame(ax, drawing, horiz, from_zero)
-    group_colours = inked(paint.group_colours)
+    group_colours, width = inked(paint.group_colours), drawing.line_width or line_width(tree.n)
     for lines, groups in strokes_of(tree, branches, paint.groups):
-        draw_lines(ax, oriented(lines, horiz), group_colours[groups], linewidths=line_width(tree.n))
+        draw_lines(ax, oriented(lines, horiz), group_colours[groups], linewidths=width)
     ax.update_datalim(oriented(branches.links, horiz).reshape(-1, 2))
     level = None if cut is None else cut.height
     if level is not None:
@@ -90,6 +90,8 @@ def _frame(ax: Axes | None, drawing: Dendrogram, horiz: bool, from_zero: bool) -
         keys = bars.keys_for(tracks, width / 4, 0.7 * height)
         deepest = width / 8 if horiz else height / 4
     draw_axes(ax, drawing.tree.height, horiz, from_zero, drawing.has_scale, drawing.has_frame)
+    if drawing.cex_axis is not None:
+        ax.tick_params(labelsize=font_size(drawing.cex_axis))
     draw_titles(ax, horiz, drawing.titles)
     if tracks:
         depth = bars.draw_bars(ax, horiz, tracks, drawing.tree.leaves, deepest)
@@ -154,7 +156,8 @@ def _draw_classes(ax: Axes, tips: Floats, classes: Track, horiz: bool) -> None:
         handlelength=1,
         markerscale=0.7,
     )
-    for text, name, colour in zip(legend.get_texts(), names, colours, strict=True):
+    inks = inked(for_text(classes.key.colours, classes))
+    for text, name, colour in zip(legend.get_texts(), names, inks, strict=True):
         text.set(text=name, color=colour, **PLAIN)
 
 

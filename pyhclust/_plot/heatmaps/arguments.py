@@ -66,13 +66,6 @@ def require_leaves(tree: Hclust, count: int, name: str) -> Hclust:
     return tree
 
 
-def one_colour(given: Any, name: str) -> Floats:
-    first, *others = as_colours(given, name)
-    if others:
-        raise ValueError(f"{name} must be one colour, not {len(others) + 1}")
-    return np.asarray(first)
-
-
 def side_bar(given: Any, count: int, name: str) -> list[Track]:
     if given is None:
         return []

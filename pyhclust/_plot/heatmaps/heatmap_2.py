@@ -12,12 +12,11 @@ from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.labels import Labels
 from pyhclust._inputs.tables import Table, as_vector
-from pyhclust._plot.arguments import label_texts, refuse_others, title_text
+from pyhclust._plot.arguments import label_texts, one_colour, refuse_others, title_text
 from pyhclust._plot.heatmaps.arguments import (
     as_sheet,
     is_absent,
     is_symmetric,
-    one_colour,
     require_leaves,
     require_order,
     side_bar,

@@ -7,8 +7,8 @@ import pandas as pd
 
 from pyhclust import colors
 from pyhclust._inputs.tables import Table, as_vector
-from pyhclust._plot.arguments import one_number, text_scale
-from pyhclust._plot.heatmaps.arguments import as_cells, as_notes, as_positions, one_colour
+from pyhclust._plot.arguments import one_colour, one_number, text_scale
+from pyhclust._plot.heatmaps.arguments import as_cells, as_notes, as_positions
 from pyhclust._plot.heatmaps.picture import CellTexts, Lettering, Trace
 from pyhclust._plot.heatmaps.shades import (
     as_breaks,

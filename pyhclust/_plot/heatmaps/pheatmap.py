@@ -12,6 +12,7 @@ from pyhclust._inputs.arguments import match_choice
 from pyhclust._inputs.tables import as_square_table
 from pyhclust._partition.kmeans.kmeans import kmeans
 from pyhclust._plot.arguments import (
+    one_colour,
     picture_path,
     refuse_others,
     text_scale,
@@ -21,7 +22,6 @@ from pyhclust._plot.heatmaps.arguments import (
     as_sheet,
     is_absent,
     is_symmetric,
-    one_colour,
     require_order,
 )
 from pyhclust._plot.heatmaps.ordering import as_points
