@@ -22,8 +22,19 @@ def label_texts(given: Any, own: Labels, count: int) -> list[str]:
     """The `given` labels, or the data's `own`, or 1 to `count`. `False`, NA and "" give none."""
     if given is False or is_na(given) or (isinstance(given, str) and not given):
         return []
+    if isinstance(given, Mapping):
+        if own is None:
+            raise ValueError("labels are given as a dict, but there are none to match. Pass a list")
+        return _renamed(as_texts(own), given)
     labels = own if given is None or given is True else as_labels(given, count)
     return as_texts(range(1, count + 1) if labels is None else labels)
+
+
+def _renamed(texts: list[str], given: Mapping[Any, Any]) -> list[str]:
+    new = dict(zip(as_texts(list(given)), as_texts(list(given.values())), strict=True))
+    if new.keys().isdisjoint(texts):
+        raise ValueError(f"a dict of labels must have old ones as its keys, such as {texts[0]!r}")
+    return [new.get(text, text) for text in texts]
 
 
 def as_texts(values: Any) -> list[str]:

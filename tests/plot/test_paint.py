@@ -11,6 +11,7 @@ from matplotlib.collections import LineCollection, QuadMesh
 from matplotlib.colors import to_hex, to_rgb
 
 from pyhclust import cut, cutree, dist, hclust, plot
+from pyhclust._plot.canvas.tree import draw_links
 from tests.cases import table
 from tests.pictures import assert_tidy, chain, shown_texts
 
@@ -239,3 +240,25 @@ def test_a_sample_sheet_with_its_names_in_a_column():
         plot(FIVE, bars=sheet)
     plot(FIVE, bars=sheet.set_index("id"))
     plot(FIVE, bars=sheet[::-1].reset_index(drop=True))
+
+
+def test_a_dict_of_labels_renames_them():
+    ax = plot(FIVE, {"e": "last", "a": 1.0}, ann=False)
+    assert [text.get_text() for text in ax.texts] == ["1", "b", "c", "d", "last"]
+    with pytest.raises(ValueError, match="old ones as its keys, such as 'a'"):
+        plot(FIVE, dict.fromkeys("ABCDE", "x"))
+    with pytest.raises(ValueError, match="none to match"):
+        plot(chain(2), {1: "x", 0: "y"})
+
+
+@pytest.mark.parametrize("dpi", [65, 100, 300])
+def test_a_link_on_the_edge_of_a_heat_maps_tree_is_whole(dpi):
+    figure, ax = plt.subplots(dpi=dpi)
+    draw_links(ax, False, np.array([[[1.0, 0], [1, 0], [2, 0], [2, 0]]]), "black")
+    ax.set_axis_off()
+    inks = []
+    for low in 0, -1:
+        ax.set(xlim=(0, 3), ylim=(low, 1))
+        figure.canvas.draw()
+        inks.append((255 - np.asarray(figure.canvas.buffer_rgba())[..., 0]).sum())
+    assert inks[0] == pytest.approx(inks[1], rel=0.02)

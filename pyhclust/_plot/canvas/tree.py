@@ -68,9 +68,9 @@ def draw_tree(ax: Axes | None, drawing: Dendrogram, horiz: bool, from_zero: bool
 
 
 def draw_links(ax: Axes, horiz: bool, links: Floats, colour: Any) -> None:
-    """A bare tree in one colour."""
-    lines = oriented(links, horiz)
-    draw_lines(ax, lines, to_rgba_array(colour), linewidths=line_width(len(links) + 1))
+    """A bare tree in one colour. Links at height 0 lie on the edge of `ax`, so none is clipped."""
+    lines, width = oriented(links, horiz), line_width(len(links) + 1)
+    draw_lines(ax, lines, to_rgba_array(colour), linewidths=width, clip_on=False)
     ax.update_datalim(lines.reshape(-1, 2))
 
 
