@@ -90,7 +90,7 @@ def _processes(png: Path) -> Iterator[Row]:
         ("cluster --heatmap", command, peer_of_command),
     ):
         row = race(_GROUP, f"whole {name}, 200 x 20", ours, {"seaborn": theirs}, id)
-        row.peak_bytes = ours()
+        row.peak_bytes = None  # A child starts with the peak of this process, which is more.
         yield row
         with tempfile.TemporaryDirectory() as empty:
             first = seconds(partial(ours, NUMBA_CACHE_DIR=empty))

@@ -2,7 +2,9 @@
 
 import io
 import math
+import os
 import zlib
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +28,13 @@ _LIVE_IN_NOTEBOOKS = ("ipympl", "widget", "nbagg", "notebook")
 class TextFigure(Figure):
     """In its PDF and SVG files, text can be searched and edited."""
 
-    def savefig(self, *arguments: Any, **options: Any) -> None:
+    def savefig(self, fname: Any, **options: Any) -> None:
+        suffix = Path(fname).suffix[1:] if isinstance(fname, str | os.PathLike) else ""
+        kind = options.get("format") or suffix or mpl.rcParams["savefig.format"]
+        if "backend" not in options:
+            options = deepcopy(_OPTIONS.get(kind.lower(), {})) | options
         with mpl.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
-            super().savefig(*arguments, **options)
+            super().savefig(fname, **options)
 
 
 def new_figure(inches: Any, layout: str = "none", is_shown: bool = True) -> Figure:
@@ -46,9 +52,8 @@ def save_figure(figure: Figure, path: Path, dpi: float) -> None:
     dpi = min(
         dpi, math.sqrt(_MOST_PIXELS / width / height), _MOST_PIXELS_A_SIDE / max(width, height)
     )
-    kind = path.suffix[1:].lower()
     with atomic_write(path) as file:
-        figure.savefig(file, format=kind, dpi=dpi, **_OPTIONS.get(kind, {}))
+        figure.savefig(file, format=path.suffix[1:], dpi=dpi)
 
 
 def png_for_notebook(figure: Figure) -> bytes | None:
