@@ -96,3 +96,10 @@ def test_brewer_tables_are_rs(r):
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_keys_and_fractions_are_not_taken_for_numbers_of_the_palette():
+    with pytest.raises(TypeError, match=r"color must be .* a list of them, not a dict"):
+        as_colours({0: "white", 1: "red"}, "color")
+    with pytest.raises(ValueError, match=r"border holds 0\.2.*tuple"):
+        as_colours([0.2, 0.4, 0.6], "border")

@@ -1,5 +1,6 @@
 """What a user's colour means: R's names and numbers first, and then whatever Matplotlib takes."""
 
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from numbers import Real
@@ -22,12 +23,19 @@ def as_colours(given: Any, name: str) -> Floats:
     """
     from matplotlib.colors import is_color_like, to_rgba
 
+    if isinstance(given, Mapping | pd.DataFrame):  # Its keys could pass for colours.
+        raise TypeError(f"{name} must be a colour or a list of them, not a {type(given).__name__}")
     is_rgb = isinstance(given, tuple) and is_color_like(given)
     listed = list(given) if pd.api.types.is_list_like(given) and not is_rgb else [given]
     if not listed:
         raise ValueError(f"{name} holds no colours")
     rows = []
     for colour in listed:
+        if isinstance(colour, Real) and 0 < float(colour) < 1:
+            raise ValueError(
+                f"{name} holds {colour}, which is no number of R's palette. "
+                "For red, green and blue, pass a tuple"
+            )
         try:
             rows.append(to_rgba(_for_matplotlib(colour)))
         except (ValueError, TypeError, OverflowError):

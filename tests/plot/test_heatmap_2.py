@@ -78,6 +78,10 @@ def test_ties(r, kind, shape, scale):
             {"Rowv": hclust(dist(SQUARE), "average")},
         ),
         ("Colv = 'Rowv'", {"Colv": "Rowv"}),
+        (
+            "Colv = 'NA', dendrogram = 'row', useRaster = TRUE",
+            {"Colv": "NA", "dendrogram": "row", "useRaster": True},
+        ),
         ("symm = TRUE, distfun = as.dist", {"symm": True, "distfun": as_dist}),
         (
             "symm = TRUE, Rowv = FALSE, dendrogram = 'none'",

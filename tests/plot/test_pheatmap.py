@@ -262,6 +262,7 @@ def test_what_r_refuses_is_refused(r, x, arguments, message):
 @pytest.mark.parametrize(
     ("arguments", "error", "message"),
     [
+        ({"clustering_method": "nearest"}, ValueError, "clustering_method must be one of"),
         ({"fontface": "bold"}, ValueError, "lacks R's fontface"),
         ({"cluster_row": False}, TypeError, "Did you mean cluster_rows"),
         ({"cluster_rows": chain(5)}, ValueError, "has 5 leaves, not 32"),

@@ -54,7 +54,7 @@ from pyhclust.colors._palettes import as_codes
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_LACKING = "add_expr key_xtickfun key_ytickfun key_par lmat extrafun useRaster zlim"
+_LACKING = "add_expr key_xtickfun key_ytickfun key_par lmat extrafun zlim"
 
 
 @readable
@@ -116,6 +116,7 @@ def heatmap_2(
     ylab: str | None = None,
     lhei: Any = None,
     lwid: Any = None,
+    useRaster: bool = False,
     figsize: Any = None,
     ax: "Axes | None" = None,
     **others: Any,
@@ -123,7 +124,7 @@ def heatmap_2(
     """Draw gplots' `heatmap.2`, in a new figure or in the place of `ax`.
 
     `Rowv` and `Colv` may each be `True`, to cluster and then reorder by the means; integer weights
-    to reorder by; a ready `Hclust`; or `False`, `None` or NaN, to keep the data's order.
+    to reorder by; a ready `Hclust`; or `False`, `None`, NaN or "NA", to keep the data's order.
     `Colv="Rowv"`, the default if `symm`, takes the value of `Rowv`. `dendrogram` only picks the
     trees to draw. They are made from `x` itself: `scale` changes nothing but the colours.
 
@@ -131,7 +132,8 @@ def heatmap_2(
     colormap. `breaks` is a list or a count. With `symbreaks`, the default with `scale` or negative
     values, a count is spread evenly about 0. Values beyond the breaks take the outer colours.
 
-    The other arguments are R's too. Labels always fit, so `margins` can only add room.
+    The other arguments are R's too. Labels always fit, so `margins` can only add room. `useRaster`
+    has no effect, as the cells are always an image.
 
     >>> x = [[9, 1, 4], [8, 3, 3], [1, 2, 0], [0, 4, 1], [30, 10, 22], [20, 25, 40]]
     >>> heatmap_2(x, col="bluered", breaks=5, trace="none").breaks
@@ -275,7 +277,8 @@ def _tree(
 ) -> Hclust | None:
     if isinstance(given, Hclust):
         return require_leaves(given, len(lines), name)
-    if is_absent(given) or given is False or given is np.False_:
+    is_na_in_quotes = isinstance(given, str) and given == "NA"  # As many scripts write it.
+    if is_absent(given) or is_na_in_quotes or given is False or given is np.False_:
         return None
     if given is True or given is np.True_:
         weights = column_means(lines.T, skip_missing=na_rm)

@@ -16,7 +16,7 @@ from pyhclust._plot.heatmaps.arguments import as_positions, is_absent, require_l
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.memory import thrifty
 from pyhclust._tables.cor.cor import cor
-from pyhclust._tree.agglomerate import hclust
+from pyhclust._tree.agglomerate import hclust, linkage_named
 from pyhclust._tree.cut import cutree
 from pyhclust._tree.tree import Hclust, require_tree
 
@@ -42,6 +42,7 @@ def tree_of(
         return None
     if len(points) < 2:
         raise ValueError(f"there is nothing to cluster in one row or column. Pass {name}=False")
+    method = linkage_named(method, "clustering_method")
     with thrifty():
         tree = hclust(_distances(side, points, distance), method)
     if callback is not None:
