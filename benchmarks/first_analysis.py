@@ -53,8 +53,7 @@ def beside_rscript() -> Iterator[Row]:
 def _rows(n: int, folder: Path) -> Iterator[Row]:
     frame = pd.DataFrame(table("clustered", n, 20).round(2)).add_prefix("v")
     frame.to_csv(folder / "x.csv", index=False)
-    # As after pip's install, Python's own bytecode is kept.
-    variables = os.environ | {"NUMBA_CACHE_DIR": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+    variables = os.environ | {"NUMBA_CACHE_DIR": str(folder)}
     outputs = set()
 
     def run(*command: str) -> None:

@@ -41,7 +41,8 @@ def project_settings() -> str:
 
 def activated(r_prefix: Path, *others: Path) -> dict[str, str]:
     """Variables that put these environments first, and keep the user's own R and Python out."""
-    foreign = ("R_", "RPY2_", "PYTHONPATH", "PYTHONHOME")
+    # With no bytecode, each of the many processes that tests start would compile pandas anew.
+    foreign = ("R_", "RPY2_", "PYTHONPATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
     programs = [str(prefix / "bin") for prefix in (*others, r_prefix)]
     return {

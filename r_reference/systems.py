@@ -19,8 +19,6 @@ from r_reference.programs import Program, under_qemu
 
 # Under Wine, Python does not start if its output is a file, so it always gets a pipe.
 _WINE = ("bash", "-o", "pipefail", "-c", '/usr/lib/wine/wine64 "$@" </dev/null 2>&1 | cat', "wine")
-# Compiling SciPy's and pandas' source at each import takes an emulator minutes.
-_KEEPING_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 def windows_python() -> Program:
@@ -45,7 +43,7 @@ def windows_python() -> Program:
         "WINEPREFIX": str(prefix / "wine"),
     }
     python = prefix / "python.exe"
-    return Program([*_WINE, python], activated(prefix) | _KEEPING_BYTECODE | variables)
+    return Program([*_WINE, python], activated(prefix) | variables)
 
 
 def _add_random_source(prefix: Path) -> None:
@@ -74,7 +72,7 @@ def arm_linux_python() -> Program:
     prefix = made("arm-python", recipe, build)
     variables = {"NUMBA_CACHE_DIR": str(prefix / "compiled"), "PATH": os.environ["PATH"]}
     python = prefix / "bin" / "emulated-python"
-    return Program([python], activated(prefix) | _KEEPING_BYTECODE | variables)
+    return Program([python], activated(prefix) | variables)
 
 
 def _install(prefix: Path, subdir: str, wheel_platform: str, packages: Path) -> None:
