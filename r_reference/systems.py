@@ -19,6 +19,11 @@ from r_reference.programs import Program, under_qemu
 
 # Under Wine, Python does not start if its output is a file, so it always gets a pipe.
 _WINE = ("bash", "-o", "pipefail", "-c", '/usr/lib/wine/wine64 "$@" </dev/null 2>&1 | cat', "wine")
+# Under Wine 8, joblib's processes hang whatever they are given to do.
+_WITH_LOKY = (
+    "tests/resampling/test_workers.py",
+    "tests/test_docs.py::test_examples[resampling.md]",
+)
 
 
 def windows_python() -> Program:
@@ -35,6 +40,7 @@ def windows_python() -> Program:
     prefix = made("windows", [str(CHECKOUT), pins.EMULATED_PYTHON, project_settings()], build)
     variables = {
         "NUMBA_CACHE_DIR": f"Z:{prefix}/compiled",
+        "PYTEST_ADDOPTS": " ".join(f"--deselect={each}" for each in _WITH_LOKY),
         "WINEDEBUG": "-all",
         # Microsoft's own C library, which conda-forge ships, in place of Wine's. No .NET or browser
         # to install, and no WMI, where Wine 8 aborts on the question that Python asks.
