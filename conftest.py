@@ -1,5 +1,6 @@
 """How the tests adapt to the system and the shell that start them."""
 
+import os
 import signal
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 def pytest_configure():
     # A script's `command &` ignores SIGINT, and the tests that send one would wait for ever.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    os.environ["MPLBACKEND"] = "agg"  # No test opens a window.
 
 
 def pytest_runtest_setup(item):

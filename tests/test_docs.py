@@ -50,7 +50,6 @@ def _readers_folder(tmp_path, monkeypatch):
     shutil.copytree(CHECKOUT / "fixtures", tmp_path / "fixtures")
     shutil.copytree(CHECKOUT / "examples/regression", tmp_path / "examples/regression")
     monkeypatch.chdir(tmp_path)
-    plt.switch_backend("agg")
     before = settings._of_process.copy()
     yield
     settings._of_process[:] = before

@@ -31,8 +31,7 @@ from tests.exact import assert_same_bits, assert_same_tree
 
 
 @pytest.fixture(autouse=True)
-def _off_screen():
-    plt.switch_backend("agg")
+def _close_figures():
     yield
     plt.close("all")
 

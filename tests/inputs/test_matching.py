@@ -14,8 +14,7 @@ X = ph.read_csv("fixtures/data/usarrests.csv", row_names=1)
 
 
 @pytest.fixture(autouse=True)
-def _no_windows():
-    plt.switch_backend("agg")
+def _close_figures():
     yield
     plt.close("all")
 

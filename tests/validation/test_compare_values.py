@@ -179,7 +179,6 @@ def test_results_against_rs_lists():
     assert not compare(fit, {"cluster": fit.cluster})
     assert not compare(fit, {})
 
-    plt.switch_backend("agg")
     shown = heatmap(FRAME)
     plt.close(shown.figure)
     as_list = {"rowInd": shown.row_ind, "colInd": shown.col_ind, "Rowv": None, "Colv": None}
