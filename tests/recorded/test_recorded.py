@@ -108,7 +108,7 @@ def test_ties_with_a_spatial_index(platform, steps_taken, monkeypatch):
     ("family", "memory", "steps"),
     [
         ("a thousand ratings", None, {"merge_stepwise"}),
-        ("grid of tenths", None, {"merge_spatially", "merge_by_rows"}),
+        ("grid of tenths", None, {"merge_single", "merge_by_rows"}),
         ("manhattan tenths", None, {"near_points", "merge_sparsely", "contracted"}),
         ("ready city blocks", None, {"merge_single", "merge_sparsely", "merge_by_rows"}),
         ("squared tenths", 2**23, {"merge_sparsely", "near_roots"}),
