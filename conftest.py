@@ -1,16 +1,16 @@
 """How the tests adapt to the system and the shell that start them."""
 
-import os
 import signal
 import sys
 
+import matplotlib
 import pytest
 
 
 def pytest_configure():
     # A script's `command &` ignores SIGINT, and the tests that send one would wait for ever.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    os.environ["MPLBACKEND"] = "agg"  # No test opens a window.
+    matplotlib.use("agg")  # No test opens a window.
 
 
 def pytest_runtest_setup(item):
