@@ -102,7 +102,10 @@ def parse_word(word: str) -> float | None:
 def _scan(
     text: Bytes, mark: int, room: int, powers: Floats, numbers: Numbers, exponents: Ints
 ) -> None:
-    """An unsettled number is left as its sign in `values` and its power of ten in `exponents`."""
+    """Find the start, the kind and, where one rounding settles it, the value of each cell.
+
+    An unsettled number is left as its sign in `values` and its power of ten in `exponents`.
+    """
     values, kinds, starts = numbers
     at = 0
     for cell in range(len(values)):
@@ -211,7 +214,7 @@ def _times_ten_to_the(exponent: int, digits: Number, count: int) -> Number:
 
 @helper
 def _power_of_ten(exponent: int, is_reciprocal: bool, zero: Number) -> Number:
-    """From the squares 10, 100, 10,000 ... that the bits of `exponent` pick, lowest first."""
+    """The product of 10, 100, 10,000 ... as the bits of `exponent` pick them, lowest first."""
     power, square, place = widen(1.0, zero), widen(10.0, zero), 1
     while place <= exponent:
         if exponent & place:

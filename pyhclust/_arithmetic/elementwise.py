@@ -18,6 +18,7 @@ _FUNCTIONS = (np.exp, np.expm1, np.log, np.log1p, np.log2, np.log10, np.arccos, 
 
 
 def as_r_computes(r: Target, ufunc: np.ufunc, *inputs: Any) -> Any:
+    """`ufunc(*inputs)`, with the bits that R gives."""
     if ufunc not in _FUNCTIONS:
         # R divides by zero, and overflows, with no warning.
         with np.errstate(all="ignore", invalid="warn" if ufunc is np.sqrt else "ignore"):

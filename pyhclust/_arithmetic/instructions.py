@@ -16,6 +16,7 @@ from pyhclust._runtime.lanes_type import (
 )
 
 _FRACTION_BITS, _BIAS = 52, 1023
+_EXPONENT_FIELD = 0x7FF << _FRACTION_BITS
 _INTEGERS = ir.VectorType(INT64, WIDTH)
 
 
@@ -49,7 +50,7 @@ def multiply_add(context: Any, a: Any, b: Any, c: Any, fusion: Any) -> Any:
 
 
 def _library_call(builder: Any, name: str, arguments: Any) -> Any:
-    """LLVM would turn `pow(x, 0.5)` into a root, and may take `exp` from a vector library."""
+    """A call that LLVM must not replace, as it would `pow(x, 0.5)` with a root."""
     function = external(builder, name, arguments)
     function.attributes.add("nobuiltin")
     return builder.call(function, arguments)
@@ -58,9 +59,11 @@ def _library_call(builder: Any, name: str, arguments: Any) -> Any:
 @intrinsic
 def c_pow(context: Any, base: Any, exponent: Any) -> Any:
     """The C library's `pow`."""
-    return float64(float64, float64), lambda _, builder, __, both: _library_call(
-        builder, "pow", both
-    )
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _library_call(builder, "pow", arguments)
+
+    return float64(float64, float64), build
 
 
 @intrinsic
@@ -85,8 +88,19 @@ def exponent_of(context: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def without_fraction(context: Any, lanes: Any) -> Any:
+    """The largest power of two up to each lane, which holds a positive, normal number."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        field = builder.and_(builder.bitcast(arguments[0], _INTEGERS), _INTEGERS(_EXPONENT_FIELD))
+        return builder.bitcast(field, arguments[0].type)
+
+    return LANES(LANES), build
+
+
+@intrinsic
 def two_to_the(context: Any, lanes: Any) -> Any:
-    """For whole numbers from -1022 to 1023."""
+    """2 to the power of each lane, which holds a whole number from -1022 to 1023."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = arguments[0].type
@@ -109,7 +123,7 @@ def binade(context: Any, high: Any, low: Any) -> Any:
         integer = context.get_value_type(int64)
         high, low = (builder.bitcast(argument, integer) for argument in arguments)
         step = builder.ashr(builder.xor(high, low), integer(63))
-        exponent = builder.and_(builder.add(high, step), integer(0x7FF << 52))
+        exponent = builder.and_(builder.add(high, step), integer(_EXPONENT_FIELD))
         return builder.bitcast(exponent, arguments[0].type)
 
     return float64(float64, float64), build

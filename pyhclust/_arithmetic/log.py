@@ -1,4 +1,4 @@
-"""The C library's `log`, of a number or of those lanes that want it.
+"""The C library's `log`, for kernels, of a number or of chosen lanes.
 
 Computing it in pairs of doubles first, as for `pow`, is no quicker than the calls that it saves.
 """
@@ -13,7 +13,7 @@ from pyhclust._runtime.lanes_type import LANES
 
 
 def library_log(x: Lanes, wanted: int) -> Lanes:
-    """For kernels. `wanted` has the `bits` of some lanes; the others come back as they are."""
+    """The logarithm of the lanes whose `bits` are in `wanted`. The others are left as they are."""
     return c_function("log", x) if wanted else x
 
 

@@ -14,7 +14,10 @@ _LARGEST_MULTIPLIED_BASE = 11.0
 
 @inline
 def any_power(base: float, exponent: float, r: Target) -> float:
-    """R differs from C where the base is -0.0, or is negative and either number is infinite."""
+    """`base ^ exponent` for any numbers.
+
+    R differs from C where the base is -0.0, or is negative and either number is infinite.
+    """
     if base < 0 and (math.isinf(exponent) or exponent != np.floor(exponent)):
         return math.nan
     result: float = power(base + 0.0, exponent, r)
@@ -23,7 +26,7 @@ def any_power(base: float, exponent: float, r: Target) -> float:
 
 @inline
 def power(base: Lanes, exponent: float, r: Target) -> Lanes:
-    """For a base that is not negative, and for any other if both numbers are finite."""
+    """`base ^ exponent`, where the base is not negative or both numbers are finite."""
     if exponent == 2.0:
         return base * base
     if exponent == 1.0:

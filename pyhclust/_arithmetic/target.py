@@ -41,7 +41,7 @@ class Target(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Tells apart the code that is compiled for each."""
+        """Text that differs for each target, to name the code that is compiled for it."""
         return "_".join(str(int(each)) for each in self._replace(fusion=bool(self.fusion)))
 
 
@@ -52,7 +52,7 @@ def target_r(r_version: str | None = None) -> Target:
 
 
 def on_platform(target: Target, platform: str) -> Target:
-    """The same version of R elsewhere."""
+    """The same version of R on another platform."""
     long_bits, fusion, fuses_repeats, _ = PLATFORMS[platform]
     return target._replace(long_bits=long_bits, fusion=fusion, fuses_repeats=fuses_repeats)
 

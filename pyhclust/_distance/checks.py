@@ -33,7 +33,7 @@ def distance_between(d: Dist, first: int, second: int) -> str:
 
 
 def why_missing(d: Dist, first: int, second: int) -> str:
-    """Which row is to blame for the missing distance of this pair, and what to do."""
+    """A message that names the row to blame for this pair's missing distance, and a remedy."""
     source, pair = d._source, distance_between(d, first, second)
     for row in first, second:
         values = source.values[row][~np.isnan(source.values[row])]
@@ -56,7 +56,7 @@ def why_missing(d: Dist, first: int, second: int) -> str:
 
 
 def _misses_itself(source: Source, row: int) -> bool:
-    """For a row of zeros, that tells a metric that divides by abundance from one that does not."""
+    """Whether a row's distance to itself is missing, as where a metric divides by its sum of 0."""
     return bool(np.isnan(row_of(source, row)[row]))
 
 

@@ -26,8 +26,9 @@ def as_dist(
 ) -> Dist:
     """A `Dist` from a square matrix, or from a condensed vector such as SciPy's `pdist` gives.
 
-    As in R, only the lower triangle is read. Labels are `labels`, or else the row names, or
-    else the column names.
+    As in R, only the lower triangle is read. `diag` and `upper` say whether the diagonal and the
+    upper triangle are printed. The observations are named by `labels`, or else by the row names,
+    or else by the column names.
 
     >>> import numpy as np
     >>> np.asarray(as_dist([[0, 1, 4], [1, 0, 2], [4, 2, 0]]))

@@ -19,7 +19,7 @@ from pyhclust._tables.mixed import as_mixed_table
 class Dissimilarity(Dist):
     """A `Dist` that also has R's `metric` and, if that is "mixed", the `types` of the columns.
 
-    They are I for interval, N for nominal, O for ordinal, T for ranked ratios, and S and A for
+    The types are I for interval, N for nominal, O for ordinal, T for ranked ratios, and S and A for
     symmetric and asymmetric binary.
     """
 
@@ -45,14 +45,14 @@ class Dissimilarity(Dist):
 
 
 def dissimilarity_of(x: Any, diss: bool | None, metric: str, stand: bool) -> Dissimilarity:
-    """What `agnes`, `diana` and `pam` make of their first arguments."""
+    """The distances that `agnes`, `diana` and `pam` cluster, from these arguments of theirs."""
     return table_and_dissimilarity(x, diss, metric, stand)[1]
 
 
 def table_and_dissimilarity(
     x: Any, diss: bool | None, metric: str, stand: bool
 ) -> tuple[Table | None, Dissimilarity]:
-    """`dissimilarity_of`, after the table as it was read, if `x` is one."""
+    """The table that `x` holds, or `None` if it holds distances, and `dissimilarity_of` it."""
     diss = isinstance(x, Dist) if diss is None else diss
     if diss not in (True, False):
         raise TypeError(f"diss must be True or False, not {diss!r}")
@@ -72,7 +72,7 @@ def table_and_dissimilarity(
 
 
 def of_numbers(table: Table, metric: str) -> Dissimilarity:
-    """Euclidean or Manhattan distances."""
+    """The Euclidean or Manhattan distances between the rows of a numeric table."""
     source = Source.of_points(table.values, CLUSTER_METRICS[metric], target_r())
     if not source.is_tame:
         refuse_gaps_among_zeros(table)
@@ -82,7 +82,7 @@ def of_numbers(table: Table, metric: str) -> Dissimilarity:
 
 
 def refuse_gaps_among_zeros(table: Table) -> None:
-    """R then takes the zeros for gaps too."""
+    """Refuse a table of only zeros and gaps, in which R takes the zeros for gaps too."""
     is_missing = np.isnan(table.values)
     if is_missing.any() and not is_missing.all() and not table.values[~is_missing].any():
         raise ValueError(

@@ -32,6 +32,7 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
     """The distances between `n` observations. Make one with `dist` or `as_dist`.
 
     `np.asarray(d)` is R's vector, read-only. Arithmetic gives a `Dist` again, with R's bits.
+    `n`, `labels`, `method`, `diag`, `upper` and `p` are R's attributes, and cannot be changed.
     It keeps the version and platform of R that it was made for, and `hclust` follows them.
 
     >>> import numpy as np
@@ -61,7 +62,7 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
         p: float | None = None,
         r: Target | None = None,
     ) -> None:
-        """For this package alone, which gives up a vector that it passes."""
+        """Not for users. A vector that is passed is kept, not copied, and becomes read-only."""
         if isinstance(source, np.ndarray):
             if source.shape != (pair_count(n),):
                 raise ValueError(f"{n} observations have {pair_count(n)} pairs, not {source.size}")
@@ -83,14 +84,14 @@ class Dist(NDArrayOperatorsMixin, Pairwise):
         return "_vector" in vars(self) or (self._source.is_stored and not self._source.squarings)
 
     def _for_r(self, r: Target) -> "Dist":
-        """As another R would have measured the same points, and would merge them."""
+        """The same points, measured and later merged as another R would."""
         return self._with(self._source.for_r(r), r=r)
 
     def _square(self) -> Floats:
         return square(self._source)
 
     def _quickest_source(self) -> Source:
-        """For several passes: the vector, if it fits and measuring again would cost more."""
+        """The source to use for several passes: the vector, if it fits and would save time."""
         source = self._source
         if source.cost < _COST_WORTH_STORING or source.cost * len(self) < _WORK_WORTH_STORING:
             return source
@@ -165,12 +166,13 @@ def dist(
     *,
     r_version: str | None = None,
 ) -> Dist:
-    """The distances between the rows of `x`. As in R, a `Dist` stands for its square form.
+    """The distances between the rows of `x`, as a `Dist`.
 
     `method` is "euclidean", "maximum", "manhattan", "canberra", "binary" or "minkowski", whose
     power is `p`. A column with a missing value is left out for that pair, and the sum is scaled up
     to match. `diag` and `upper` only affect printing. `r_version`, such as "4.5", reproduces an
-    older R: canberra changed in 3.5, and minkowski in 4.6.
+    older R: canberra changed in 3.5, and minkowski in 4.6. As in R, an `x` that is itself a `Dist`
+    stands for its square form.
 
     The result keeps a copy of the points and computes its vector only when asked for it, so
     `hclust(dist(x))` needs no memory for all pairs.

@@ -1,7 +1,8 @@
 """One small compiled routine for each metric, which any kernel can call by its address.
 
-With no metric, the routine looks distances up in a stored vector. A stored observation has two
-coordinates: its number, and where its row would start if it had a cell for observation 0.
+With no metric, the routine looks distances up in a stored vector. Each observation is then given
+as two coordinates, its number and its origin (see `row_origins`). For i < j, their distance is at
+index `origin of i + number of j`.
 """
 
 import math
@@ -39,6 +40,7 @@ _BLOCK = (*_PAIR, INTEGER, INTEGER, POINTER, INTEGER)
 
 @cache
 def for_pairs(measure: Measure | None) -> int:
+    """The address of the routine that measures one pair."""
     distance: Any = _look_up_one if measure is None else measurer(measure, _one)
 
     @variant("stored" if measure is None else measure.name)
@@ -50,7 +52,7 @@ def for_pairs(measure: Measure | None) -> int:
 
 @cache
 def for_blocks(measure: Measure | None) -> int:
-    """Its points at `y` are `packed`."""
+    """The address of the routine that measures some points against others, which are `packed`."""
     if measure is None:
         return address_of(_stored_block, *_BLOCK)
     distance = measurer(measure, _sixteen)

@@ -16,7 +16,7 @@ from pyhclust._inputs.arguments import match_choice, match_offered
 
 
 class NamedMetric(NamedTuple):
-    """`measure(x, **given)` and the R code `in_r` are the same call, with the same `defaults`."""
+    """A metric in both languages: `measure(x)`, and the R code `in_r`. Both take `defaults`."""
 
     measure: Callable[..., Dist]
     in_r: str

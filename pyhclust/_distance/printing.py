@@ -17,7 +17,7 @@ _CORNER = 7
 
 
 def printed(source: Source, labels: Labels, diag: bool, upper: bool) -> str:
-    """As in R if that fits a screen, and otherwise the first few observations."""
+    """The text that R prints if that fits a screen, and otherwise its top left corner."""
     n = source.n
     if n < 2:
         return "dist(0)"
@@ -46,7 +46,7 @@ def _triangle(distances: Floats, names: list[str], diag: bool, upper: bool) -> s
 
 
 def formatted(values: Floats) -> list[str]:
-    """All in one format: the narrower of two that show each value to seven digits."""
+    """The values to seven digits, all fixed or all scientific, whichever is narrower."""
     shown = [f"{value:.{_DIGITS - 1}e}".split("e") for value in values[np.isfinite(values)]]
     decimals = [(len(digits.lstrip("-").rstrip("0")) - 2, int(power)) for digits, power in shown]
     fixed = f".{max([0, *(count - power for count, power in decimals)])}f"
@@ -59,6 +59,7 @@ def formatted(values: Floats) -> list[str]:
 
 
 def wrapped(columns: list[list[str]], row_names: list[str], column_names: list[str]) -> str:
+    """A matrix as text, in as many blocks of columns as the width of a line needs."""
     margin = [name.ljust(_widest(row_names)) for name in ["", *row_names]]
     blocks: list[list[str]] = []
     for name, cells in zip(column_names, columns, strict=False):

@@ -44,9 +44,11 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """`points` has a row for each observation. `table` is the stored vector, or the parameters.
+    """The distances between some observations, measured or looked up when they are needed.
 
-    What is measured is `rooted` if need be, and then squared `squarings` times: at most twice.
+    `points` has a row for each observation. `table` is the stored vector, or else the metric's
+    parameters. A distance is what the metric gives, with its root taken if `rooted`, and then
+    squared `squarings` times, which is at most twice.
     """
 
     points: Floats
@@ -54,7 +56,7 @@ class Source:
     measure: Measure | None
     rooted: bool = False
     squarings: int = 0
-    is_tame: bool = False  # As for a `Metric`.
+    is_tame: bool = False  # See `TAME`.
     cost: float = 0.5  # Rough nanoseconds for one distance.
 
     @classmethod
@@ -67,7 +69,7 @@ class Source:
         *,
         is_tame: bool = False,
     ) -> Self:
-        """With `is_tame`, the caller vouches that the values are finite and the distances tame."""
+        """Measure a copy of `values`. `is_tame` vouches for finite values and tame distances."""
         # With no column at all, every distance is missing.
         points = values.copy(order="C") if values.shape[1] else np.full((len(values), 1), np.nan)
         reach = 0.0 if is_tame else float(max(points.max(initial=0), -points.min(initial=0)))
@@ -83,7 +85,7 @@ class Source:
 
     @classmethod
     def stored(cls, vector: Floats, n: int, is_tame: bool = False) -> Self:
-        """The caller gives up `vector`, which is in R's layout."""
+        """Look distances up in `vector`, which is in R's layout and becomes read-only."""
         points = np.empty((n, 2))
         points[:, 0], points[:, 1] = np.arange(n), row_origins(n)
         return cls(points, frozen(np.ascontiguousarray(vector, np.float64)), None, is_tame=is_tame)
@@ -124,7 +126,7 @@ class Source:
         return replace(self, squarings=self.squarings + 1)
 
     def unfinished(self) -> Self:
-        """A cheaper source whose values, given to `finish`, are ours. That keeps their order."""
+        """A cheaper source that leaves out the root. `finish` takes it later, and is monotone."""
         return replace(self, rooted=False, squarings=0) if self.rooted else self
 
     def finish(self, values: Floats) -> Floats:
@@ -136,11 +138,11 @@ class Source:
         return values
 
     def blocks(self) -> Reader:
-        """For `measure_block`."""
+        """The reader that `measure_block`, `measure_row` and `measure_lanes` take."""
         return self._reader(measuring.for_blocks(self.measure))
 
     def pairs(self) -> Reader:
-        """For `measure_pair`."""
+        """The reader that `measure_pair` and `measure_between` take."""
         return self._reader(measuring.for_pairs(self.measure))
 
     def _reader(self, routine: int) -> Reader:
@@ -158,7 +160,10 @@ def _annotated(values: Floats, metric: Metric, r: Target) -> Floats:
 
 @inline
 def measure_block(reader: Reader, columns: Floats, block: Block, out: Pointer, stride: int) -> None:
-    """`columns` are `packed`. Rows of `out` lie `stride` apart, and are filled in whole lanes."""
+    """Write the distances of `block` to `out`, whose rows lie `stride` apart, in whole lanes.
+
+    `columns` holds the `packed` points.
+    """
     top, bottom, left, right = block
     request = _request(reader, _point(reader, top), pointer(columns, left * reader.points.shape[1]))
     call(reader.routine, (request, bottom - top, right - left, out, stride))
@@ -168,14 +173,14 @@ def measure_block(reader: Reader, columns: Floats, block: Block, out: Pointer, s
 def measure_row(
     reader: Reader, columns: Floats, point: int, start: int, stop: int, row: Pointer
 ) -> None:
-    """Fill `row` from `start` to `stop`, and the rest of the lanes at both ends."""
+    """Write the distances from `point` to `row[start:stop]`, widened to whole lanes."""
     left = start - start % WIDTH
     measure_block(reader, columns, Block(point, point + 1, left, stop), pointer(row, left), 0)
 
 
 @inline
 def measure_lanes(reader: Reader, point: int, sixteen: Pointer) -> Lanes:
-    """To one block of `packed` points."""
+    """The distances from `point` to one block of sixteen `packed` points."""
     out = scratch(WIDTH)
     call(reader.routine, (_request(reader, _point(reader, point), sixteen), 1, WIDTH, out, 0))
     return load(out, 0)

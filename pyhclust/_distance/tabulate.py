@@ -5,20 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from pyhclust._distance.condensed import pair_count, row_origins
-from pyhclust._distance.source import Block, Reader, Source, measure_block, measure_row
+from pyhclust._distance.source import Reader, Source, measure_row
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded
 from pyhclust._runtime.jit import tight_kernel
 from pyhclust._runtime.lanes import WIDTH, bits, first_lane, lane_numbers, load
-from pyhclust._runtime.routine import pointer
+from pyhclust._runtime.routine import pointer, scratch
 from pyhclust._runtime.threads import in_blocks
 
 TILE_ROWS, TILE_COLUMNS = 8, 512
+_CELLS_IN_CACHE = 2048
 
 
 class _Destination(NamedTuple):
-    """Each row is written to `out` from its column `first` on, with its column 0 at `origin`."""
+    """The distance from row i to column j goes to `out[origin[i] + j]`, for j from `first[i]`."""
 
     first: Ints
     origin: Ints
@@ -53,12 +54,12 @@ def square(source: Source) -> Floats:
 
 
 def row_of(source: Source, row: int) -> Floats:
-    """The distances from one observation to all. That to itself is undefined."""
+    """The distances from one observation to all. Its distance to itself is arbitrary."""
     return between(source, np.array([row]), np.arange(source.n)).ravel()
 
 
 def between(source: Source, rows: Ints, columns: Ints) -> Floats:
-    """The distances from some observations to others. That from one to itself is undefined."""
+    """The distances from `rows` to `columns`. An observation's distance to itself is arbitrary."""
     out = np.empty((len(rows), padded(len(columns))))
     _fill_rows(source.blocks(), packed(source.points[columns]), rows, out)
     return out[:, : len(columns)]
@@ -75,31 +76,34 @@ def _tabulate(source: Source, destination: _Destination, title: str) -> None:
     if source.n < 2:
         return
     reader, columns = source.blocks(), packed(source.points)
+    span = padded(1 + _CELLS_IN_CACHE // source.points.shape[1])
 
     def write(start: int, stop: int) -> None:
-        _write(reader, columns, destination, start, stop, new_tile())
+        _write(reader, columns, destination, start, stop, span)
 
     in_blocks(write, source.n, source.n * (source.cost + 0.5), title)
 
 
 @tight_kernel
 def _write(
-    reader: Reader, columns: Floats, destination: _Destination, start: int, stop: int, tile: Floats
+    reader: Reader, columns: Floats, destination: _Destination, start: int, stop: int, span: int
 ) -> None:
+    """Whole lanes are measured in place, `span` points at a time, and the ends of rows copied."""
     first, origin, out = destination
-    n = len(first)
+    n, lanes = len(first), scratch(WIDTH)
+    last = n - n % WIDTH
     for top in range(start, stop, TILE_ROWS):
         bottom = min(top + TILE_ROWS, stop)
-        for left in range(first[top] - first[top] % WIDTH, n, TILE_COLUMNS):
-            right = min(left + TILE_COLUMNS, n)
-            block = Block(top, bottom, left, right)
-            measure_block(reader, columns, block, pointer(tile, 0), TILE_COLUMNS)
+        for left in range(padded(first[top]), last, span):
             for row in range(top, bottom):
-                begin = max(left, first[row])
-                measured = pointer(tile, (row - top) * TILE_COLUMNS + begin - left)
-                kept = pointer(out, origin[row] + begin)
-                for column in range(right - begin):
-                    kept[column] = measured[column]
+                begin, end = max(left, padded(first[row])), min(left + span, last)
+                measure_row(reader, columns, row, begin, end, pointer(out, origin[row]))
+        for row in range(top, bottom):
+            head = min(padded(first[row]), last)
+            for begin, end in (first[row], head), (max(first[row], last), n):
+                measure_row(reader, columns, row, begin, end, pointer(lanes, begin % WIDTH - begin))
+                for column in range(begin, end):
+                    out[origin[row] + column] = lanes[column % WIDTH]
 
 
 def first_pair_beyond(

@@ -20,7 +20,7 @@ MAY_SHARE_ONLY_ZEROS = 128
 
 
 class Traits(NamedTuple):
-    """Each is a sum of the flags above."""
+    """The flags above that apply to each row, and to any row of the table."""
 
     of_rows: Ints
     of_table: int

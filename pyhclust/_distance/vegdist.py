@@ -151,13 +151,13 @@ def _cautions(table: Table, traits: Traits, warns_of: int, method: str) -> list[
 
 
 def _without_blank_columns(table: Table) -> Table:
-    """Every pair skips the columns that standardising left undefined, and skipping takes time."""
+    """Drop the columns that standardising left undefined, which every pair would have to skip."""
     is_blank = np.isnan(table.values).all(axis=0)
     return Table(table.values[:, ~is_blank], table.rows) if is_blank.any() else table
 
 
 def _first_fault(source: Source, traits: Traits, doubts: int) -> tuple[int, int, float] | None:
-    """A pair whose distance is not tame. Only those with a row in doubt need measuring."""
+    """A pair whose distance is not tame, if any. Only pairs with a doubtful row are measured."""
     if not traits.of_table & doubts or source.n < 2:
         return None
     is_sure = traits.of_rows & doubts == 0

@@ -21,7 +21,7 @@ def match_choice(given: object, choices: Sequence[str], name: str) -> str:
 
 
 def match_offered(given: object, offered: Sequence[str], lacking: Sequence[str], name: str) -> str:
-    """`match_choice`, where R also has the choices that pyhclust is `lacking`."""
+    """`match_choice`, with a message of its own for R's choices that pyhclust is `lacking`."""
     if isinstance(given, str) and given in offered:
         return given
     is_known = isinstance(given, str) and any(each.startswith(given) for each in lacking)
@@ -38,7 +38,7 @@ def as_number(given: object, name: str) -> float:
 
 
 def as_count(given: object, name: str, least: int = 1) -> int:
-    """As in R, a fraction is dropped."""
+    """A whole number of at least `least`. As in R, a fraction is dropped."""
     if isinstance(given, np.ndarray) and given.size == 1:
         given = given.item()
     if not least <= (number := as_number(given, name)) < np.inf:

@@ -10,7 +10,7 @@ Labels: TypeAlias = "pd.Index[Any] | None"
 
 
 def labels_of(index: "pd.Index[Any]") -> Labels:
-    """The index, unless it is pandas' automatic one: that is no label, as in R."""
+    """A copy of the index, or `None` for pandas' automatic one, which R would not call labels."""
     is_automatic = (
         isinstance(index, pd.RangeIndex)
         and (index.start, index.step) == (0, 1)

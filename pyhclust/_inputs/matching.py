@@ -28,7 +28,10 @@ def require_same_order(given: Any, name: str, wanted: Labels, wanted_as: str) ->
 def refuse_another_order(
     offered: Labels, wanted: Labels, name: str, by_label: str, by_position: str
 ) -> None:
-    """`by_label` and `by_position` are what the user may pass instead."""
+    """Raise if `offered` has the `wanted` labels in another order.
+
+    `by_label` and `by_position` are the code that the message suggests passing instead.
+    """
     if offered is None or (wanted is not None and len(offered) != len(wanted)):
         return
     wanted = pd.RangeIndex(len(offered)) if wanted is None else wanted
@@ -70,7 +73,7 @@ def matched_by_label(given: Any, name: str, wanted: Labels, wanted_as: str) -> A
 def series_by_label(
     given: Mapping[Any, Any], name: str, wanted: Labels, wanted_as: str
 ) -> "pd.Series[Any]":
-    """The order of a mapping means nothing, so it needs labels to be matched with."""
+    """A mapping as a Series. It is refused if there are no labels to match its keys with."""
     if wanted is None:
         raise ValueError(f"{name} is given by label, but {wanted_as} is None. Pass a list")
     return pd.Series(given)
@@ -100,7 +103,7 @@ def rows_by_label(
 
 
 def unmatched(offered: "pd.Index[Any]", name: str, wanted: "pd.Index[Any]", wanted_as: str) -> str:
-    """What to say of an index that shares no label with `wanted`."""
+    """The message for an index that shares no label with `wanted`."""
     example = f"such as {name_of(offered, 0)}" if len(offered) else "as it is empty"
     return (
         f"no label of {name}, {example}, is among {wanted_as}, such as {name_of(wanted, 0)}. "
@@ -113,6 +116,6 @@ def _has_labels_for(offered: "pd.Index[Any]", wanted: "pd.Index[Any]") -> bool:
 
 
 def _shares_labels(offered: "pd.Index[Any]", wanted: "pd.Index[Any]") -> bool:
-    """pandas' automatic index may overlap row numbers from 1 by chance."""
+    """Whether any label is shared. An automatic index may overlap by chance, so it needs all."""
     is_found = wanted.isin(offered)
     return bool(is_found.all() if labels_of(offered) is None else is_found.any())

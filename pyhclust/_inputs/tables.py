@@ -19,12 +19,20 @@ from pyhclust._runtime.arrays import Floats
 
 _REAL_KINDS = "biuf"
 _DOUBLE = np.dtype(np.float64)
+_UNWRAPPED = pd.DataFrame | np.ndarray | pd.Series | int | float
+# Those that become doubles by a cast. An int32 may hold R's NA.
+_PLAIN_DTYPES = set(
+    map(np.dtype, ["?", "i1", "i2", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"])
+)
 _LARGEST = int(sys.float_info.max)
 R_INTEGER_NA = -(2**31)  # As rpy2 hands it over, in arrays of int32.
 
 
 class Table(NamedTuple):
-    """`values` has two dimensions and any layout. It may be the user's memory: never write it."""
+    """Doubles in two dimensions, with their labels and the form in which they came.
+
+    `values` has any layout. It may be the user's memory, so never write to it.
+    """
 
     values: Floats
     rows: Labels = None
@@ -33,7 +41,7 @@ class Table(NamedTuple):
     is_vector: bool = False
 
     def for_user(self) -> Any:
-        """A DataFrame for pandas input, and otherwise the array. The caller gives up `values`."""
+        """A DataFrame for pandas input, and otherwise the array. `values` is not copied."""
         if self.is_frame or self.rows is not None or self.columns is not None:
             return pd.DataFrame(self.values, self.rows, self.columns, copy=False)
         return self.values
@@ -46,7 +54,7 @@ def first_cell(table: Table, is_meant: Callable[[Floats], Any]) -> str:
 
 
 class Pairwise:
-    """A value for each pair of observations: a vector to some of R, and a square to the rest."""
+    """The base of `Dist`. Some of R's functions read it as a vector, and others as a square."""
 
     n: int
     labels: Labels
@@ -112,7 +120,7 @@ def _require_memory(cells: int, copies: float, name: str) -> None:
 
 def _without_wrapping(x: Any, name: str, copies: float) -> Any:
     """The tables of other libraries, as pandas' or NumPy's."""
-    if isinstance(x, np.ndarray | pd.DataFrame | pd.Series | int | float):
+    if isinstance(x, _UNWRAPPED):
         return x
     if _is_a(x, "polars", "DataFrame"):
         _require_memory(math.prod(x.shape), copies + 2, name)
@@ -133,25 +141,21 @@ def _without_wrapping(x: Any, name: str, copies: float) -> Any:
 
 
 def _is_a(x: Any, module: str, name: str) -> bool:
-    """With no import: if the module is not loaded, `x` cannot be one of its."""
+    """`isinstance` with no import: if the module is not loaded, `x` cannot be of its class."""
     return isinstance(x, getattr(sys.modules.get(module), name, ()))
 
 
 def _from_frame(frame: pd.DataFrame, name: str, copies: float) -> Table:
     rows, columns = labels_of(frame.index), labels_of(frame.columns)
-    dtypes = set(frame.dtypes.to_numpy())
-    _require_memory(frame.size, copies + (dtypes != {_DOUBLE}), name)
-    if all(map(_holds_plain_numbers, dtypes)):
+    dtypes = set(frame.dtypes.values)
+    _require_memory(math.prod(frame.shape), copies + (dtypes != {_DOUBLE}), name)
+    if dtypes <= _PLAIN_DTYPES:
         return Table(frame.to_numpy(np.float64), rows, columns, is_frame=True)
     values = np.empty(frame.shape, order="F")
     for position, (_, column) in enumerate(frame.items()):
         place = f"column {name_of(columns, position)} of {name}"
         values[:, position] = _from_series(column, rows, place)
     return Table(values, rows, columns, is_frame=True)
-
-
-def _holds_plain_numbers(dtype: Any) -> bool:
-    return isinstance(dtype, np.dtype) and dtype.kind in _REAL_KINDS and dtype != np.int32
 
 
 def _from_series(series: "pd.Series[Any]", rows: Labels, place: str) -> Floats:

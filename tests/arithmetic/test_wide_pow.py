@@ -18,6 +18,9 @@ def test_each_way_has_the_bits_of_the_c_library(r, way):
             store(out, at, of_lanes(load(x, at), p))
         return out
 
-    x = np.append(abs(np.random.default_rng(1).normal(size=15_996)), [0, np.inf, np.nan, 1e-300])
+    noise = abs(np.random.default_rng(1).normal(size=15_996))
+    beside_powers_of_two = np.outer(2.0 ** np.arange(-160, 160), 1 + np.arange(-8, 8) * 2.0**-53)
+    scaled = np.outer([1e-42, 1e42], noise[:8000])
+    x = np.r_[noise, 0, np.inf, np.nan, 1e-300, beside_powers_of_two.ravel(), scaled.ravel()]
     for p in (0.5, 1.5, 17.0):
         assert_same_bits(powers(x, p), r("x^p", x=x, p=p))

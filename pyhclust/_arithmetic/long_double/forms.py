@@ -34,7 +34,7 @@ def zero_for(r: Target, *, is_extreme: Any) -> Number:
 
 @inline
 def is_out_of_range(value: float, limit: float) -> bool:
-    """Whether it is larger than `limit`, or smaller than `1 / limit` and yet not zero."""
+    """Whether the size of `value` is above `limit`, or below `1 / limit` and not zero."""
     size = abs(value)
     return (size > limit) | ((size < 1 / limit) & (size > 0.0))
 
@@ -55,7 +55,7 @@ def to_float(a: Number) -> float:
 
 @inline
 def to_float_or_infinity(a: Number) -> float:
-    """R's sums and numbers from text are infinite past the largest double, however little."""
+    """`to_float`, but infinite for anything above the largest double, as in R's `sum`."""
     nearest = to_float(a)
     is_past = abs(nearest) == _LARGEST and subtract(a, widen(nearest, a))[0] * nearest > 0.0
     return nearest * math.inf if is_past else nearest
@@ -89,7 +89,7 @@ def multiply(a: Number, b: Number) -> Number:
 
 @inline
 def plus_product(total: Number, a: Number, b: Number) -> Number:
-    """Only where a `long double` is a double does the processor fuse the two steps."""
+    """`total + a * b`. The two steps are fused only where a `long double` is a double."""
     return (fma(a[0], b[0], total[0]),) if len(total) == 1 else add(total, multiply(a, b))
 
 

@@ -25,10 +25,11 @@ HALF_UNIT = 2.0**-64
 
 @inline
 def add(a: Pair, b: Pair) -> Pair:
-    """Only the two sums that make `tail` can round.
+    """`a + b`, rounded to 64 bits.
 
-    Rounding is monotonic, and each halfway point is representable at both steps, so they may land
-    on one but never cross it. If the highs cancel, the operands are of one size and nothing rounds.
+    Only the two sums that make `tail` can round. Rounding is monotonic, and each halfway point is
+    representable at both steps, so they may land on one but never cross it. If the highs cancel,
+    the operands are of one size and nothing rounds.
     """
     is_ordered = abs(a[0]) >= abs(b[0])
     large, large_low = a if is_ordered else b
@@ -41,14 +42,14 @@ def add(a: Pair, b: Pair) -> Pair:
 
 @inline
 def difference(a: float, b: float) -> Pair:
-    """Of two doubles, in half the steps of `add`."""
+    """`a - b` of two doubles, rounded to 64 bits. It takes half the steps of `add`."""
     head, tail = exact_difference(a, b)
     return _rounded(head, tail, 0.0)
 
 
 @inline
 def exact_difference(a: float, b: float) -> Pair:
-    """Not rounded to 64 bits."""
+    """`a - b` of two doubles, not rounded at all."""
     return split_sum(a, -b) if abs(a) >= abs(b) else split_sum(-b, a)
 
 
@@ -60,7 +61,7 @@ def multiply(a: Pair, b: Pair) -> Pair:
 
 @inline
 def divide(a: Pair, b: Pair) -> Pair:
-    """`b` is not zero. The sign of the exact remainder tells on which side of a guess we are."""
+    """`a / b`, for `b` other than zero. A guess is corrected by the sign of its remainder."""
     head = a[0] / b[0]
     guess = _snapped(head, fma(-head, b[1], fma(-head, b[0], a[0]) + a[1]) / b[0])
     return _rounded(guess[0], guess[1], _excess(a, guess, b) * math.copysign(1.0, b[0]))
@@ -111,7 +112,7 @@ def _exact_product(a: Pair, b: Pair) -> tuple[float, float, float]:
 
 @inline
 def _snapped(head: float, tail: float) -> Pair:
-    """An estimate good to 100 bits, rounded to 66.
+    """Round an estimate that is good to 100 bits to 66 bits.
 
     Halfway points have 65 bits, so none lies strictly between the result and the true value.
     """

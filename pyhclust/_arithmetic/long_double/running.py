@@ -8,7 +8,7 @@ from pyhclust._runtime.jit import inline
 
 @inline
 def sum_values(x: Floats, start: Number) -> Number:
-    """`start` is a zero, or the sum so far."""
+    """`start` plus the values of `x`."""
     if len(start) == 2:
         return pair_runs.sum_values(x, start)
     total = start
@@ -24,13 +24,13 @@ def sum_deviations(x: Floats, centre: Number) -> Number:
 
 @inline
 def sum_products(x: Floats, x_centre: Number, y: Floats, y_centre: Number) -> Number:
-    """Of the deviations from each centre."""
+    """The sum of `(x - x_centre) * (y - y_centre)`."""
     return plus_products(widen(0.0, x_centre), x, x_centre, y, y_centre)
 
 
 @inline
 def plus_deviations(total: Number, x: Floats, centre: Number) -> Number:
-    """`sum_deviations`, going on from a `total`."""
+    """`total` plus each `x - centre`."""
     if len(centre) == 2:
         return pair_runs.plus_deviations(total, x, centre)
     for value in x:
@@ -42,7 +42,7 @@ def plus_deviations(total: Number, x: Floats, centre: Number) -> Number:
 def plus_products(
     total: Number, x: Floats, x_centre: Number, y: Floats, y_centre: Number
 ) -> Number:
-    """`sum_products`, going on from a `total`."""
+    """`total` plus each `(x - x_centre) * (y - y_centre)`."""
     if len(x_centre) == 2:
         return pair_runs.plus_products(total, x, x_centre, y, y_centre)
     for i in range(len(x)):

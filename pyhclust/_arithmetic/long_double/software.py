@@ -30,9 +30,8 @@ def from_float(value: float, bits: int) -> Software:
     if not _is_ordinary(value):
         return value, 0, 0, 0, bits
     word = int(np.float64(abs(value)).view(np.int64))
-    steps = max(
-        (word >> 52) - 1, 0
-    )  # Taking these from the exponent's field leaves the hidden bit.
+    # Taking these from the exponent's field leaves the hidden bit.
+    steps = max((word >> 52) - 1, 0)
     digits = wide(word - (steps << 52))
     return _rounded(math.copysign(1.0, value), digits, _LEAST_DOUBLE_EXPONENT + steps, bits)
 
@@ -116,7 +115,7 @@ def _digits(a: Software) -> Wide:
 
 @inline
 def _marked(digits: Wide, is_exact: bool) -> Wide:
-    """One more bit, which keeps an inexact result from looking like a tie."""
+    """Append a bit that is set if the result is inexact, so that it cannot pass for a tie."""
     return digits << 1 | (0 if is_exact else 1)
 
 
@@ -139,7 +138,7 @@ def _to_even(digits: Wide, dropped: int) -> Wide:
 
 @helper
 def _quotient(dividend: Wide, divisor: Wide) -> Wide:
-    """Rounded down. Each step guesses 30 bits of it, and never too much."""
+    """`dividend // divisor`. Each step guesses 30 bits of it, and never guesses too high."""
     quotient, lower = wide(0), bit_length(divisor) - 31
     leading = low_word(divisor >> lower) + 1
     while dividend >= divisor:

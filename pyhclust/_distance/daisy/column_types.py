@@ -82,7 +82,7 @@ def listed(table: Table, columns: list[Any]) -> str:
 
 
 def extremes(values: Floats) -> tuple[Floats, Floats]:
-    """Of each column, without its gaps. R's `NA` is a signalling NaN, which misleads `nanmin`."""
+    """Each column's least and greatest value. `nanmin` is misled by R's NA, a signalling NaN."""
     is_present = values == values
     return (
         values.min(axis=0, where=is_present, initial=np.inf),
@@ -91,7 +91,7 @@ def extremes(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _declared(mixed: MixedTable, given: Any) -> dict[str, list[int]]:
-    """For each key, its columns from 0."""
+    """For each key that `type` may have, the positions of the columns that it names, from 0."""
     if not isinstance(given, Mapping | None):
         raise TypeError(f'type must be a dict such as {{"asymm": ["a", 3]}}, not {given!r}')
     declared: dict[str, list[int]] = {key: [] for key in _KEYS}
@@ -122,7 +122,7 @@ def _position(table: Table, column: Any, key: str) -> int:
 
 
 def _count_levels(mixed: MixedTable, column: int) -> int:
-    """Of a column that is declared binary."""
+    """The number of levels in a column that is declared binary. Raises if it cannot be."""
     values, levels = mixed.table.values[:, column], mixed.levels[column]
     numbers = np.unique(values[values == values])
     count, place = len(numbers if levels is None else levels), listed(mixed.table, [column])

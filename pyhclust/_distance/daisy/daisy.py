@@ -16,7 +16,7 @@ from pyhclust._tables.mixed import as_mixed_table
 
 
 class _Default(str):
-    """R warns that it takes Gower's distance only if the caller asked for another."""
+    """Marks the default metric. R warns of switching to Gower's only if one was passed."""
 
 
 _EUCLIDEAN = _Default("euclidean")
@@ -40,9 +40,11 @@ def daisy(
     columns, by name or by position from 1.
 
     `metric` is "euclidean", "manhattan" or "gower", and any column that is not interval makes it
-    "gower". That alone uses `weights`, one for each column. The others alone use `stand`, which
-    divides each centred column by its mean absolute deviation. `warnType=False` turns off the
-    warnings about columns, and `warnBin`, `warnAsym` and `warnConst` one kind each.
+    "gower". Only "gower" uses `weights`, one for each column. Only the others use `stand`, which
+    divides each centred column by its mean absolute deviation.
+
+    `warnType=False` turns off the warnings about columns. `warnBin` controls the one for numbers
+    with two values, `warnAsym` the one for booleans, and `warnConst` the one for constants.
 
     As with `dist`, the result holds only the rows until its vector is asked for.
 

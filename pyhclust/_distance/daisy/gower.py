@@ -41,7 +41,7 @@ def gower(table: Table, types: tuple[str, ...], weights: Any) -> Dissimilarity:
 
 
 def _all_rows_overlap(is_present: Bools) -> bool:
-    """They surely do if a column is complete, or if each row has most of the columns."""
+    """Whether any two rows surely share a column: one is complete, or each row has most."""
     has_most = 2 * is_present.sum(axis=1) > is_present.shape[1]
     return bool(has_most.all() or is_present.all(axis=0).any())
 

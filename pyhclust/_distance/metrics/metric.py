@@ -23,6 +23,7 @@ from pyhclust._runtime.routine import Pointer, variant
 
 Totals: TypeAlias = Any  # Lanes, or a tuple of them.
 
+# Distances are tame if each is below this in size, and none is missing or -0.0.
 TAME = 1e30
 
 
@@ -39,7 +40,7 @@ class Given(NamedTuple):
 
 @inline
 def notes(given: Given, at: int, model: Lanes) -> tuple[float, Lanes]:
-    """Note `at` of x and of y. `model` is anything that is in lanes if y is."""
+    """The note numbered `at`, of x and of y. `model` is any value that is in lanes if y is."""
     return given.x[given.width + at], load_like(model, given.y, given.width + at)
 
 
@@ -55,13 +56,14 @@ def _always(x: float, y: Lanes, column: int, given: Given) -> Mask:
 
 @dataclass(frozen=True)
 class Metric:
-    """A column that does not `count` for a pair is skipped; with none left, the pair is missing.
+    """A formula for the distance between two rows, and what it guarantees.
 
-    `finish` takes the totals and the number of columns that counted. The guarantees only save
-    time, and each is off unless the metric claims it.
+    `add` takes one column into the totals, if that column `counts` for the pair. `finish` makes the
+    distance from the totals and the number of columns that counted. If none did, it is missing.
+    The guarantees only save time, and each is off unless the metric claims it.
     """
 
-    name: str  # Its own: compiled code is cached under it.
+    name: str  # It must be unique, since compiled code is cached under it.
     add: Callable[[Totals, float, Lanes, int, Given], Totals]
     finish: Callable[[Totals, Lanes, Given], Lanes]
     counts: Callable[[float, Lanes, int, Given], Mask] = gap_is_defined
@@ -86,7 +88,7 @@ class Metric:
         return hash(self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Numba would pickle the functions' bytecode, which only this Python can run."""
+        """Pickle the functions by name. Numba would store bytecode, which ties it to one Python."""
         parts = vars(self).items()
         paths = {key: f"{each.__module__}:{each.__name__}" for key, each in parts if callable(each)}
         return _unpickled, (paths, {key: each for key, each in parts if key not in paths})

@@ -6,16 +6,18 @@ from dataclasses import replace
 
 from pyhclust._arithmetic.instructions import multiply_add
 from pyhclust._arithmetic.power import power
+from pyhclust._arithmetic.wide_pow import library_root
 from pyhclust._distance.metrics.metric import Given, Metric, Totals
 from pyhclust._runtime.jit import inline
-from pyhclust._runtime.lanes import Lanes, Mask, where
+from pyhclust._runtime.lanes import Lanes, Mask, bits, where
 
 _SMALLEST_NORMAL = sys.float_info.min
 
 
 @inline
 def _rescaled(total: Lanes, used: Lanes, given: Given) -> Lanes:
-    return total / (used / given.width) if given.skips else total
+    """Make up for skipped columns. Dividing is slow, and by 1 it changes nothing."""
+    return total / (used / given.width) if given.skips and bits(used < given.width) else total
 
 
 @inline
@@ -68,7 +70,8 @@ def _add_relative_gap(total: Lanes, x: float, y: Lanes, column: int, given: Give
 @inline
 def _has_relative_gap(x: float, y: Lanes, column: int, given: Given) -> Mask:
     gap, size = abs(x - y), _size(x, y, given)
-    return (gap == gap) & (size == size) & (max(gap, size) > _SMALLEST_NORMAL)
+    is_large = where(size > gap, size, gap) > _SMALLEST_NORMAL  # False if the gap is NaN.
+    return is_large if given.r.canberra_adds_sizes else is_large & (size == size)
 
 
 CANBERRA = Metric("canberra", _add_relative_gap, _rescaled, _has_relative_gap)
@@ -119,7 +122,20 @@ def _pth_root(total: Lanes, used: Lanes, given: Given) -> Lanes:
     return power(_rescaled(total, used, given), 1 / given.parameters[0], given.r)
 
 
+@inline
+def _square_root(total: Lanes, used: Lanes, given: Given) -> Lanes:
+    return library_root(_rescaled(total, used, given))
+
+
 MINKOWSKI = Metric("minkowski", _add_power, _pth_root, cost=5.0, counts_all_finite=True)
+_MINKOWSKI_2 = Metric(
+    "minkowski_2",
+    _add_unfused_square,
+    _square_root,
+    cost=0.04,
+    counts_all_finite=True,
+    is_tame=True,
+)
 METRICS = {each.name: each for each in (EUCLIDEAN, MAXIMUM, MANHATTAN, CANBERRA, BINARY, MINKOWSKI)}
 
 
@@ -128,7 +144,5 @@ def minkowski_for(p: float) -> Metric:
     if p == 1:
         return MANHATTAN
     if p == 2:
-        return replace(
-            MINKOWSKI, name="minkowski_2", add=_add_unfused_square, cost=0.04, is_tame=True
-        )
+        return _MINKOWSKI_2
     return replace(MINKOWSKI, is_tame=0.5 <= p <= 8)

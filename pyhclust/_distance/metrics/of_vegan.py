@@ -51,6 +51,7 @@ def _either_is_not_zero(x: float, y: Lanes, column: int, given: Given) -> Mask:
 
 @inline
 def _later_first(of_x: Lanes, of_y: Lanes, given: Given) -> tuple[Lanes, Lanes]:
+    """The two values, with that of the later row first."""
     x_number, y_number = notes(given, _NUMBER, of_y)
     is_x_later = y_number < x_number
     return where(is_x_later, of_x, of_y), where(is_x_later, of_y, of_x)
@@ -143,7 +144,7 @@ JACCARD = replace(BRAY, name="vegan_jaccard", finish=_jaccard)
 
 @inline
 def _add_own(own: Totals, value: Lanes, less: float, fusion: Fusion) -> Totals:
-    """A row's sum, and that of its squares or, with `less` 1, of Morisita's x (x - 1)."""
+    """Add to a row's sums of x and of x (x - `less`). `less` is 1 for Morisita, and else 0."""
     return own[0] + value, multiply_add(value, value - less, own[1], fusion)
 
 
@@ -260,9 +261,10 @@ HELLINGER = _of_overlap("vegan_hellinger", _add_root, _hellinger, is_rooted=True
 
 @inline
 def _add_shared(seen: Totals, value: Lanes, other: Lanes) -> Totals:
-    """Chao's sums for one row: of its shared species, and of those that the other has once.
+    """Add a species to Chao's four sums for one row. `value` and `other` are 0 unless shared.
 
-    Then how many shared species the other has once, and twice. Both values are 0 unless shared.
+    The sums are the row's individuals in shared species, those in species that the other row has
+    once, and the numbers of shared species that the other row has once and twice.
     """
     is_once, is_twice = abs(other - 1.0) < 0.01, abs(other - 2.0) < 0.01
     return (
@@ -312,7 +314,7 @@ _TRACE = 0.1  # What Cao puts in the place of less.
 
 
 def logs_of_sums(values: Floats, are_whole: bool, r: Target) -> Floats:
-    """The parameters for a table. They take no longer to compute than its notes."""
+    """A count, and then the logarithms of 1 to that count, which is at most twice the cells."""
     largest = np.fmax.reduce(values, axis=None, initial=0) if are_whole else 0
     count = int(2 * min(largest, _MOST_LOGS / 2, values.size))
     logs: Floats = as_r_computes(r, np.log, np.arange(count + 1.0))
