@@ -66,3 +66,5 @@ from ._tree.modules.static import cutreeStatic as cutreeStatic
 from ._tree.reorder import reorder as reorder
 from ._tree.reorder import rev as rev
 from ._tree.tree import Hclust as Hclust
+
+__version__: str

@@ -7,7 +7,9 @@ from pyhclust._runtime.settings import Change
 
 
 class options:
-    """Change settings: for the whole process or, in a `with` block, for this thread until it ends.
+    """Change settings, for the whole process or for one `with` block.
+
+    A block holds for its own thread only: threads that you start in it do not inherit it.
 
     `r_version` and `r_platform` choose the R whose bits every function gives. The default is the
     newest R on "x86_64", on any machine. The others are "linux-aarch64" and "macos-arm64", and

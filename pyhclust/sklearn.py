@@ -25,9 +25,10 @@ __all__ = ["HierarchicalClustering"]
 
 
 class HierarchicalClustering(ClusterMixin, BaseEstimator):  # type: ignore[misc]
-    """`cutree(hclust(dist(X, metric, p=p), method), k=n_clusters, h=height)` as an estimator.
+    """R's `dist`, `hclust` and `cutree` as one scikit-learn estimator.
 
-    Give `n_clusters` or `height`; with neither, there are two clusters. With
+    `metric`, `p` and `r_version` go to `dist`, and `method` to `hclust`. `n_clusters` and `height`
+    are the `k` and `h` of `cutree`: give one, or with neither there are two clusters. With
     `metric="precomputed"`, `X` is a square matrix of distances or a `Dist`.
 
     `allow_nan=True` treats missing values as R does. It is not the default because scikit-learn

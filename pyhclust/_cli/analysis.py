@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_options(arguments: argparse.Namespace) -> "pyhclust.options":
-    """For the whole command, since the R to match decides the last bit of a number that is read."""
+    """The settings to run under. Reading needs them too: each R parses numbers its own way."""
     return pyhclust.options(
         threads=arguments.threads, r_version=arguments.r_version, r_platform=arguments.r_platform
     )

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     analysis.add_arguments(parser)
     add = parser.add_argument_group("saving").add_argument
-    add("--plot", metavar="PNG", type=Path, help="save the dendrogram (.png, .pdf or .svg)")
-    add("--heatmap", metavar="PNG", type=Path, help="save a heat map with the tree, likewise")
+    add("--plot", metavar="FILE", type=Path, help="save the dendrogram, as .png, .pdf, .svg...")
+    add("--heatmap", metavar="FILE", type=Path, help="save a heat map with the tree, likewise")
     add("--save", metavar="RDS", type=Path, help="save the tree for R's readRDS")
 
 
@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _check_outputs(arguments: argparse.Namespace) -> None:
-    """Before the work, which may be long."""
+    """Refuse a file that cannot be written now, and not after the work, which may be long."""
     from pyhclust._plot.arguments import picture_path
 
     for option in "plot", "heatmap":

@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _tolerance(text: str) -> dict[str, float]:
-    """The name is empty for every variable."""
+    """The tolerance of each variable that is named. A number alone is kept under no name."""
     names, _, number = text.rpartition("=")
     try:
         return dict.fromkeys(names.split(","), float(number))

@@ -8,12 +8,12 @@ import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
+from pyhclust import __version__
 from pyhclust._cli import cluster, compare, conformance, verify
 from pyhclust._cli.printing import note
 
-_COMMANDS = {
+COMMANDS = {
     "cluster": cluster,
     "compare": compare,
     "verify": verify,
@@ -72,24 +72,14 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="pyhclust", description="R's hierarchical clustering, identical to the last bit."
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"pyhclust {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in _COMMANDS.items():
+    for name, module in COMMANDS.items():
         summary = (module.__doc__ or "").partition("\n")[0]
         command = commands.add_parser(name, help=summary, description=module.__doc__)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser
-
-
-class _Version(argparse.Action):
-    """Looks the version up only when asked, since that is slower than all the rest of `--help`."""
-
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import distributions
-
-        print("pyhclust", next((d.version for d in distributions(name="pyhclust")), "(source)"))
-        parser.exit()
 
 
 def _describe(error: Exception) -> str:

@@ -38,7 +38,7 @@ def add_arguments(group: argparse._ArgumentGroup) -> None:
 
 
 def options_given(arguments: argparse.Namespace) -> list[str]:
-    """As the user typed them."""
+    """The options for the metric that are not at their defaults, by their flags."""
     metric = ["--metric"] if arguments.metric != _DEFAULT else []
     return metric + [_OPTIONS[name][0] for name in given(arguments)]
 

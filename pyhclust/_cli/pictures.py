@@ -28,7 +28,7 @@ def save_dendrogram(tree: Hclust, arguments: argparse.Namespace) -> None:
 def save_heatmap(
     data: Any, distances: Dist, tree: Hclust, clusters: Any, arguments: argparse.Namespace
 ) -> None:
-    """The table, with the tree and its cut. If it is not one of numbers, the distances."""
+    """Draw the table with the tree and its cut, or the distances if the table is not numbers."""
     k = None if clusters is None else clusters.max()
     if isinstance(data, Dist) or not all(
         dtype.kind in "biuf" for dtype in pd.DataFrame(data).dtypes
@@ -62,7 +62,7 @@ def _tree_of_columns(table: pd.DataFrame, method: str) -> Hclust | bool:
 
 
 def _breaks(values: Any, is_centred: bool) -> Any:
-    """Over the finite values, even if they are all the same."""
+    """Even breaks that span the finite values, or that surround them if they are all the same."""
     finite = values[np.isfinite(values)]
     low, high = (finite.min(), finite.max()) if finite.size else (0, 0)
     if is_centred:

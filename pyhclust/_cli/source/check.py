@@ -82,7 +82,7 @@ def check_reading(check: StageCheck, path: Path, source: Input) -> bool:
 
 
 def _text_as_numbers(frame: pd.DataFrame) -> pd.DataFrame:
-    """Numbered by first appearance, as in the R code above: it matters only which cells match."""
+    """Number each column's texts by first appearance, as the R code above does."""
     frame = frame.copy(deep=False)
     for position in text_columns(frame):
         codes = pd.factorize(frame.iloc[:, position])[0]

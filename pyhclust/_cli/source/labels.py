@@ -15,7 +15,7 @@ _ZERO_PADDED, _FRACTION = re.compile(r"0\d+"), re.compile(r"[-+]?\d*[.,]0*[1-9]\
 
 
 def find_labels(sample: Sample, reading: Reading) -> int | None:
-    """The first column if it can be nothing else, or else the only column of distinct text."""
+    """The labels' column: the first if it cannot be data, or the only one of distinct text."""
     first, cells, labels = sample.first, sample.cells(sample.first), sample.row_names
     is_code = ID.fullmatch(sample.names[first]) or any(map(_ZERO_PADDED.fullmatch, cells))
     is_named_alike = len(cells) > 1 and cells == sample.names[first + 1 :][: len(cells)]

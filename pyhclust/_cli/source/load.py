@@ -29,7 +29,7 @@ class Input(NamedTuple):
 
 
 def read_input(path: str, reading: CommandReading) -> Input:
-    """`path` may be "-"."""
+    """Read the file at `path`, or standard input for "-", and decide what in it to cluster."""
     is_r_file = path.lower().endswith(R_SUFFIXES)
     stored, name = r_file.read_object(path, reading) if is_r_file else (None, None)
     if isinstance(stored, Dist):
@@ -53,7 +53,7 @@ def open_input(path: str) -> io.BufferedReader:
 
 
 def without_empty_rows(table: FileTable) -> pd.DataFrame:
-    """The other rows keep their numbers, from 1, as labels."""
+    """The table less its empty rows. Where that leaves gaps, the rows' numbers become labels."""
     if not table.empty_rows:
         return table.frame
     frame = table.frame.drop(index=[*table.empty_rows])

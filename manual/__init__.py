@@ -1,0 +1,1 @@
+"""The manual as a site: the repository's Markdown, and a page for each public name."""
