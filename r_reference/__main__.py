@@ -3,7 +3,7 @@
   test [ARGUMENT...]   run pytest with live R, passing the arguments on
   emulate [SYSTEM] [ARGUMENT...]
                        run the tests that need no R on windows, linux-aarch64, or both
-  run PROGRAM...       run a program with R and the test, lint and benchmark extras at hand
+  run PROGRAM...       run a program with R and the test, lint, manual and benchmark extras
   rscript PLATFORM FILE [ARGUMENT...]
                        run an R script in the R of x86_64, linux-aarch64 or macos-arm64
   fixtures             regenerate fixtures/ and the conformance suite from all three Rs
@@ -84,7 +84,7 @@ def main(arguments: Sequence[str]) -> None:
         case ["emulate", *rest]:
             emulate(SYSTEMS, rest)
         case ["run", program, *rest]:
-            run("test,lint,benchmark", [program, *rest])
+            run("test,lint,manual,benchmark", [program, *rest])
         case ["rscript", platform, script, *rest] if platform in PLATFORMS:
             PLATFORMS[platform]().run(script, *rest)
         case ["fixtures"]:

@@ -9,14 +9,14 @@ import numpy as np
 
 from pyhclust.validation._conformance.checksum import checksum
 from r_reference.environments import CHECKOUT
-from r_reference.platforms import PLATFORMS
+from r_reference.platforms import PLATFORMS, R
 from tests.recorded.answers import GROUPS, cases_of, write_checksums
 from tests.recorded.case import Case
 
 _R_TYPES = {"b": "logical", "i": "integer", "f": "double"}
 
 
-def answers(platform: str, cases: Sequence[Case]) -> list[np.ndarray]:
+def answers(r: R, cases: Sequence[Case]) -> list[np.ndarray]:
     """R's numbers in full, which also shows where a checksum differs."""
     with TemporaryDirectory() as name:
         folder = Path(name)
@@ -27,7 +27,7 @@ def answers(platform: str, cases: Sequence[Case]) -> list[np.ndarray]:
             )
             lines.append(f"save_answer(with(list({inputs}), {{ {case.r} }}), '{number}.answer')")
         (folder / "cases.R").write_text("\n".join(lines), encoding="utf-8")
-        PLATFORMS[platform]().run(CHECKOUT / "r_reference" / "answers.R", cwd=folder)
+        r.run(CHECKOUT / "r_reference" / "answers.R", cwd=folder)
         return [np.fromfile(folder / f"{number}.answer") for number in range(len(cases))]
 
 
@@ -46,7 +46,7 @@ def _saved(value: object, folder: Path) -> str:
 def record(group: str) -> None:
     cases = cases_of(group)
     print(f"Recording {len(cases)} cases of {group}", file=sys.stderr)
-    checksums = {platform: list(map(checksum, answers(platform, cases))) for platform in PLATFORMS}
+    checksums = {name: list(map(checksum, answers(r(), cases))) for name, r in PLATFORMS.items()}
     write_checksums(group, [case.name for case in cases], checksums)
 
 
