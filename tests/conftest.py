@@ -1,4 +1,8 @@
+import gc
 from collections import Counter
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,12 +13,24 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
-def r():
+@pytest.fixture(scope="module")
+def r(request):
     """Live R. A test that needs it fails, and is never skipped, where R is missing."""
+    marker = request.node.get_closest_marker("r_package")
+    return _session_with(marker and marker.args[0])
+
+
+@cache
+def _session_with(package):
+    """Each reset keeps what R's profile loaded, which for vegan saves every test a second."""
     from pyhclust.validation._session import RSession
 
-    return RSession()
+    with TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
+        if package:
+            profile = Path(folder, "profile.R")
+            profile.write_text(f"invisible(loadNamespace('{package}'))\n")
+            patch.setenv("R_PROFILE_USER", str(profile))
+        return RSession()
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -38,6 +54,10 @@ def pytest_collection_modifyitems(items):
         is_live_doctest = item.name.endswith((".RSession", ".assert_matches_r"))
         if is_live_doctest or "r" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.live_r)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection of garbage would walk all the tests and libraries.
 
 
 def pytest_terminal_summary(terminalreporter, config):

@@ -17,6 +17,8 @@ from tests.exact import assert_same_bits, assert_same_tree
 from tests.linkage.test_routes import ROUTES, force
 from tests.outcomes import outcome, outcome_in_r
 
+pytestmark = pytest.mark.r_package("vegan")
+
 quietly = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 IN_R = "vegan::vegdist(x, method, binary, na.rm = na_rm, pseudocount = 1)"
 

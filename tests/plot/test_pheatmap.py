@@ -16,6 +16,8 @@ from tests.exact import assert_same_bits
 from tests.pictures import chain
 from tests.plot.cells import cell_colours, seen_at, texts_of
 
+pytestmark = pytest.mark.r_package("pheatmap")
+
 DATA = Path(__file__).parents[2] / "fixtures/data"
 CARS, AIR = (read_csv(DATA / f"{name}.csv").astype(float) for name in ("mtcars", "airquality"))
 KINDS = pd.DataFrame({"kind": list("bacbacbacba"), "mean": CARS.mean()}, CARS.columns)

@@ -10,6 +10,8 @@ from pyhclust import Hclust, dist, hclust, prune, rev, tanglegram
 from tests.cases import table
 from tests.pictures import assert_tidy, chain, recorded
 
+pytestmark = pytest.mark.r_package("dendextend")
+
 
 def two_trees(n, kind="gaussian", label="s"):
     x = pd.DataFrame(table(kind, n, 2), [f"{label}{at}" for at in range(n)])

@@ -12,6 +12,8 @@ from tests.communities import STANDARDISATIONS, communities, survey
 from tests.exact import assert_same_bits
 from tests.outcomes import outcome, outcome_in_r
 
+pytestmark = pytest.mark.r_package("vegan")
+
 quietly = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 

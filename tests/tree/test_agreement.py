@@ -9,6 +9,8 @@ from tests.cases import table
 from tests.exact import assert_same_bits
 from tests.pictures import chain
 
+pytestmark = pytest.mark.r_package("dendextend")
+
 MEASURES = [cor_cophenetic, cor_bakers_gamma, entanglement]
 
 

@@ -4,6 +4,8 @@ import pytest
 
 from pyhclust import Hclust, dist, hclust
 
+pytestmark = pytest.mark.r_package("ape")
+
 
 def test_the_reported_case():
     tree = hclust(dist([0, 3, 10, 24]), "average")

@@ -8,6 +8,8 @@ from pyhclust import read_rds
 from pyhclust._distance.named import NAMED_METRICS
 from tests.exact import assert_same_tree
 
+pytestmark = pytest.mark.r_package("vegan")
+
 
 @pytest.fixture
 def dune(r, command, tmp_path):

@@ -47,6 +47,7 @@ def pytest_collection_modifyitems(items):
 def run(pytester, pytestconfig, monkeypatch):
     """In a process of its own: a run in this one would unload the modules that it imports."""
     monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # Others take seconds to import.
     return functools.partial(pytester.runpytest_subprocess, "-p", PLUGIN, "-p", "no:cacheprovider")
 
 
@@ -69,7 +70,7 @@ def test_tests_inherit_nothing_and_every_scheduler_finds_their_recordings(run, p
     pytester.makepyfile(as_xdist_3_8=AS_XDIST_3_8)
     run("-p", "as_xdist_3_8").assert_outcomes(passed=3)
     for scheduler in ("load", "loadscope", "loadfile", "loadgroup", "worksteal", "each"):
-        run("-n1", f"--dist={scheduler}").assert_outcomes(passed=3)
+        run("-p", "xdist", "-n1", f"--dist={scheduler}").assert_outcomes(passed=3)
 
 
 def test_tests_written_for_format_1_still_pass(run, pytester):
