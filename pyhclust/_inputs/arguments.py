@@ -1,9 +1,11 @@
 """Arguments other than data."""
 
+import math
 from collections.abc import Sequence
 from numbers import Real
 
 import numpy as np
+import pandas as pd
 
 
 def match_choice(given: object, choices: Sequence[str], name: str) -> str:
@@ -32,6 +34,9 @@ def match_offered(given: object, offered: Sequence[str], lacking: Sequence[str],
 
 
 def as_number(given: object, name: str) -> float:
+    """One number, which may be infinite or NaN. As in R, a vector of one will do."""
+    if isinstance(given, np.ndarray | np.generic | pd.Series) and given.size == 1:
+        given = given.item()
     if not isinstance(given, Real):
         raise TypeError(f"{name} must be a number, not {given!r}")
     return float(given)
@@ -39,11 +44,28 @@ def as_number(given: object, name: str) -> float:
 
 def as_count(given: object, name: str, least: int = 1) -> int:
     """A whole number of at least `least`. As in R, a fraction is dropped."""
-    if isinstance(given, np.ndarray) and given.size == 1:
-        given = given.item()
     if not least <= (number := as_number(given, name)) < np.inf:
         raise ValueError(f"{name} must be {least} or more, not {given}")
     return int(number)
+
+
+def as_known(given: object, name: str) -> float:
+    """A number that may be infinite, but is not missing."""
+    if math.isnan(number := as_number(given, name)):
+        raise ValueError(f"{name} must be a number, but it is missing (NaN)")
+    return number
+
+
+def as_finite(given: object, name: str) -> float:
+    if not math.isfinite(number := as_number(given, name)):
+        raise ValueError(f"{name} must be one finite number, not {number}")
+    return number
+
+
+def as_positive(given: object, name: str) -> float:
+    if not 0 < (number := as_number(given, name)) < math.inf:
+        raise ValueError(f"{name} must be positive and finite, not {number:g}")
+    return number
 
 
 def _listed(choices: Sequence[str]) -> str:

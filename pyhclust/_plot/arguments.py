@@ -1,18 +1,18 @@
 """The arguments that the pictures share."""
 
-import difflib
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyhclust._inputs.arguments import as_positive
 from pyhclust._inputs.labels import Labels, as_labels, names_in_r
-from pyhclust._inputs.tables import as_vector
 from pyhclust._runtime.arrays import Floats
 from pyhclust.colors._meaning import as_colours
+
+RESTYLE = "Leave it out, and change the returned figure with Matplotlib"
 
 _PICTURES = (".png", ".pdf", ".svg", ".jpg", ".jpeg", ".tif", ".tiff", ".eps")
 _POINTS_A_LWD = 0.75
@@ -50,13 +50,6 @@ def is_na(given: Any) -> bool:
     return given is pd.NA or (isinstance(given, float) and np.isnan(given))
 
 
-def one_number(given: Any, name: str) -> float:
-    values = as_vector(given, name)
-    if values.size != 1 or not np.isfinite(values[0]):
-        raise ValueError(f"{name} must be one finite number, not {given!r}")
-    return float(values[0])
-
-
 def one_colour(given: Any, name: str) -> Floats:
     first, *others = as_colours(given, name)
     if others:
@@ -65,17 +58,18 @@ def one_colour(given: Any, name: str) -> Floats:
 
 
 def text_scale(cex: Any, name: str) -> float | None:
-    if cex is None:
-        return None
-    scale = one_number(cex, name)
-    if scale <= 0:
-        raise ValueError(f"{name} must be positive, not {cex!r}")
-    return scale
+    """R's `cex`, a multiple of the usual font size. `None` leaves the size to the picture."""
+    return None if cex is None else as_positive(cex, name)
 
 
 def line_points(lwd: Any, name: str) -> float | None:
-    scale = text_scale(lwd, name)
-    return None if scale is None else _POINTS_A_LWD * scale
+    """R's `lwd` in points. `None` leaves the width to the picture."""
+    return None if lwd is None else _POINTS_A_LWD * as_positive(lwd, name)
+
+
+def require_axes(ax: Any) -> None:
+    if ax is not None and not hasattr(ax, "transAxes"):
+        raise TypeError(f"ax must be one Matplotlib Axes, not {type(ax).__name__}")
 
 
 def picture_path(given: Any, name: str) -> Path:
@@ -83,17 +77,3 @@ def picture_path(given: Any, name: str) -> Path:
     if path.suffix.lower() not in _PICTURES:
         raise ValueError(f"{name} must end in one of {', '.join(_PICTURES)}")
     return path
-
-
-def refuse_others(others: Mapping[str, Any], function: Callable[..., Any], lacking: str) -> None:
-    """Refuse the keywords that `function` does not take. R's takes those in `lacking`."""
-    called = "plot" if function.__name__.startswith("plot_") else function.__name__
-    for name in others:
-        if name in lacking.split():
-            raise ValueError(
-                f"pyhclust's {called} lacks R's {name}. Leave it out, and change the "
-                "returned figure with Matplotlib"
-            )
-        close = difflib.get_close_matches(name, inspect.signature(function).parameters, 1)
-        advice = f". Did you mean {close[0]}?" if close else ""
-        raise TypeError(f"pyhclust's {called} has no argument {name!r}{advice}")

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pyhclust._inputs.arguments import as_finite
 from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import as_vector
-from pyhclust._plot.arguments import one_number
+from pyhclust._plot.arguments import require_axes
 from pyhclust._runtime.arrays import Ints
 from pyhclust._tree.cut import cutree
 from pyhclust._tree.tree import Hclust, require_tree
@@ -43,16 +44,17 @@ def rect_hclust(
     [array([3]), array([1, 2]), array([4, 5])]
     """
     require_tree(tree)
+    require_axes(ax)
     count = _cluster_count(tree, k, h)
     members = _members(tree, cutree(tree, count) if cluster is None else cluster, count)
     edges = np.cumsum([0, *map(len, members)])
     picked = _picked(edges, which, x)
-    sides = np.column_stack([edges[picked] + 0.66, edges[picked + 1] + 0.33])
+    bounds = np.column_stack([edges[picked], edges[picked + 1]])
     top = (tree.height[-count] + tree.height[1 - count]) / 2
 
     from pyhclust._plot.canvas.boxes import draw_boxes
 
-    draw_boxes(ax, tree, sides, top, border)
+    draw_boxes(ax, tree, bounds, top, border)
     if tree.labels is None:
         return [members[box] + 1 for box in picked]
     return [pd.Series(members[box] + 1, tree.labels[members[box]]) for box in picked]
@@ -62,11 +64,11 @@ def _cluster_count(tree: Hclust, k: float | None, h: float | None) -> int:
     if (k is None) == (h is None):
         raise ValueError("cut by k, the number of clusters, or at the height h, but not by both")
     if k is not None:
-        k = one_number(k, "k")
+        k = as_finite(k, "k")
         if not 2 <= k <= tree.n - 1:
             raise ValueError(f"this tree has room for 2 to {tree.n - 1} boxes, but k is {k:.15g}")
         return int(k)
-    below = np.flatnonzero(tree.height[::-1] < one_number(h, "h"))
+    below = np.flatnonzero(tree.height[::-1] < as_finite(h, "h"))
     if below.size == 0:
         raise ValueError(f"h must be above the lowest merge, at {tree.height.min():.15g}")
     return max(2, int(below[0]) + 1)

@@ -2,18 +2,20 @@
 
 from typing import TYPE_CHECKING, Any
 
+from pyhclust._inputs.arguments import as_finite
+from pyhclust._inputs.keywords import refuse_others
 from pyhclust._inputs.matching import require_same_order
 from pyhclust._plot.arguments import (
+    RESTYLE,
     label_texts,
     line_points,
-    one_number,
-    refuse_others,
+    require_axes,
     text_scale,
     title_text,
 )
 from pyhclust._plot.drawings import Dendrogram, Titles
 from pyhclust._plot.layout import lay_out, lay_out_cut
-from pyhclust._plot.paint import Wishes, paint_for
+from pyhclust._plot.paint import ColourArguments, paint_for
 from pyhclust._plot.signature import readable
 from pyhclust._tree.branches import Crown
 from pyhclust._tree.tree import Hclust, require_tree
@@ -21,10 +23,10 @@ from pyhclust._tree.tree import Hclust, require_tree
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# Of R's plot for a dendrogram, and its usual graphical parameters.
+# Of R's plot for a dendrogram or p-values, and its usual graphical parameters.
 _LACKING = """
     type center edge_root nodePar edgePar leaflab dLeaf xlim ylim lty las font family cex_sub
-    col_main col_sub col_lab col_axis font_main font_sub font_lab font_axis xaxt yaxt
+    col_main col_sub col_lab col_axis font_main font_sub font_lab font_axis font_pv xaxt yaxt
 """
 
 
@@ -91,27 +93,33 @@ def plot_tree(
     'Cluster Dendrogram'
     """
     require_tree(tree)
-    refuse_others(others, plot_tree, _LACKING)
+    require_axes(ax)
+    refuse_others(others, plot_tree, _LACKING, RESTYLE, called="plot")
     if horiz and circular:
         raise ValueError("a tree is either horiz or circular, so give only one of them")
     if ax is not None and ax.name == "polar":
         raise ValueError("ax must not be polar. For a circle, pass a plain Axes and circular=True")
     require_same_order(labels, "labels", tree.labels, "tree.labels")
     texts = label_texts(labels, tree.labels, tree.n)
-    cex, hang = text_scale(cex, "cex"), one_number(hang, "hang")
+    cex, hang = text_scale(cex, "cex"), as_finite(hang, "hang")
     cut = None
     if k is not None:
-        cut = lay_out_cut(tree, one_number(k, "k"), None)
+        cut = lay_out_cut(tree, as_finite(k, "k"), None)
     elif h is not None:
-        cut = lay_out_cut(tree, None, one_number(h, "h"))
-    wishes = Wishes(classes, class_colors, branch_colors, label_colors, bars, bar_colors, col)
+        cut = lay_out_cut(tree, None, as_finite(h, "h"))
+    arguments = ColourArguments(
+        classes, class_colors, branch_colors, label_colors, bars, bar_colors, col
+    )
     if sub is None and tree.method:
         sub = f'hclust (*, "{tree.method}")'
     main, sub, xlab, ylab = (title_text(each if ann else None) for each in (main, sub, xlab, ylab))
     cex_main, cex_lab = text_scale(cex_main, "cex_main"), text_scale(cex_lab, "cex_lab")
     titles = Titles(main, sub, xlab, ylab, cex_main, cex_lab)
     cex_axis, width = text_scale(cex_axis, "cex_axis"), line_points(lwd, "lwd")
-    branches, paint = lay_out(tree, -1 if circular else hang), paint_for(tree, texts, cut, wishes)
+    branches, paint = (
+        lay_out(tree, -1 if circular else hang),
+        paint_for(tree, texts, cut, arguments),
+    )
     drawing = Dendrogram(
         tree, branches, cut, paint, texts, cex, titles, axes, frame_plot, cex_axis, width
     )

@@ -75,7 +75,7 @@ class Tangle(NamedTuple):
     has_scale: bool
 
 
-class Skyline(NamedTuple):
+class SilhouettePlot(NamedTuple):
     """A silhouette plot, from the top down. `sizes` and `notes` are of the clusters."""
 
     widths: Floats
@@ -87,4 +87,21 @@ class Skyline(NamedTuple):
     notes: list[str]
     note_colours: Floats
     tally: str
+    titles: Titles
+
+
+class ErrorBars(NamedTuple):
+    errors: Floats
+    colour: Floats
+    width: float  # In points.
+    cap: float  # In inches.
+
+
+class GapPlot(NamedTuple):
+    """The gap for each k from 1, in Matplotlib's format `form`."""
+
+    gaps: Floats
+    form: str
+    colour: Floats
+    bars: ErrorBars | None
     titles: Titles

@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from pyhclust._inputs.arguments import match_offered
-from pyhclust._plot.arguments import one_number, refuse_others, title_text
+from pyhclust._inputs.arguments import as_finite, match_offered
+from pyhclust._inputs.keywords import refuse_others
+from pyhclust._plot.arguments import RESTYLE, one_colour, require_axes, title_text
+from pyhclust._plot.drawings import ErrorBars, GapPlot, Titles
 from pyhclust._resampling.gap.result import ClusGap
+from pyhclust.colors._meaning import as_colours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_LACKING = "xlim ylim pch cex lwd lty las sub frame frame_plot"
 _FORMATS = {"b": "o-", "o": "o-", "p": "o", "l": "-", "n": " "}
 _ARROWS = {"col": "red3", "length": 1 / 16, "lwd": 1}
 
@@ -30,33 +32,27 @@ def plot_gap(
     **others: Any,
 ) -> "Axes":
     """The gap for each k, with a bar of one standard error to either side."""
-    import matplotlib.pyplot as plt
-    from matplotlib.ticker import MaxNLocator
-
-    from pyhclust._plot.canvas.style import PLAIN, POINTS_PER_INCH
-    from pyhclust.colors._meaning import as_colours
-
-    refuse_others(others, plot_gap, "xlim ylim pch cex lwd lty las sub frame frame_plot")
-    form = _FORMATS[match_offered(type, list(_FORMATS), list("chsS"), "type")]
+    require_axes(ax)
+    refuse_others(others, plot_gap, _LACKING, RESTYLE, called="plot")
     arrows = _ARROWS | dict(arrowArgs or {})
     if (arrows.pop("angle", 90), arrows.pop("code", 3)) != (90, 3) or len(arrows) > len(_ARROWS):
         raise ValueError(f"of R's arrowArgs, pyhclust can change only {', '.join(_ARROWS)}")
-    ink = as_colours(plt.rcParams["text.color"] if col is None else col, "col")[0]
-    bars = {
-        "ecolor": as_colours(arrows["col"], "arrowArgs")[0],
-        "elinewidth": one_number(arrows["lwd"], "lwd"),
-        "capsize": POINTS_PER_INCH * one_number(arrows["length"], "length"),
-    }
+    bars = ErrorBars(
+        x.Tab["SE.sim"].to_numpy(),
+        one_colour(arrows["col"], "arrowArgs"),
+        as_finite(arrows["lwd"], "lwd"),
+        as_finite(arrows["length"], "length"),
+    )
     if main is None:
         main = f'Gap statistic: B = {x.B}, spaceH0 = "{x.spaceH0}"'
+    drawing = GapPlot(
+        x.Tab["gap"].to_numpy(),
+        _FORMATS[match_offered(type, list(_FORMATS), list("chsS"), "type")],
+        as_colours(col, "col")[0],
+        bars if do_arrows else None,
+        Titles(title_text(main), xlab=title_text(xlab), ylab=title_text(ylab)),
+    )
 
-    ax = plt.figure(layout="constrained").subplots() if ax is None else ax
-    k, gap = np.arange(1, len(x.Tab) + 1), x.Tab["gap"].to_numpy()
-    if do_arrows:
-        ax.errorbar(k, gap, x.Tab["SE.sim"].to_numpy(), fmt="none", **bars)
-    ax.plot(k, gap, form, color=ink, linewidth=1, markerfacecolor=ax.get_facecolor(), zorder=3)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.set_xlabel(title_text(xlab), **PLAIN)
-    ax.set_ylabel(title_text(ylab), **PLAIN)
-    ax.set_title(title_text(main), fontweight="bold", **PLAIN)
-    return ax
+    from pyhclust._plot.canvas.gap import draw_gap
+
+    return draw_gap(ax, drawing)

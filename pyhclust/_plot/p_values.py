@@ -5,20 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from pyhclust._inputs.arguments import match_choice
-from pyhclust._plot.arguments import one_number, refuse_others, text_scale
+from pyhclust._inputs.arguments import as_finite, match_choice
+from pyhclust._inputs.keywords import refuse_others
+from pyhclust._plot.arguments import RESTYLE, require_axes, text_scale
 from pyhclust._plot.dendrogram import plot_tree
 from pyhclust._plot.layout import lay_out
 from pyhclust._plot.signature import readable
 from pyhclust._resampling.pvclust.pick import pvpick
 from pyhclust._resampling.pvclust.result import Pvclust
 from pyhclust._tree.spans import spans_of
+from pyhclust.colors._meaning import as_colours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _P_VALUES = ("si", "au", "bp")
-_FONTS = "font font_pv"
 _COLOURS = {"si": 4, "au": 2, "bp": 3, "edge": 8}  # In R's palette.
 
 
@@ -39,9 +40,6 @@ def plot_pvclust(
 
     The numbers have R's size where there is room for it, unless `cex_pv` gives one.
     """
-    refuse_others(
-        {name: more[name] for name in _FONTS.split() if name in more}, plot_pvclust, _FONTS
-    )
     if more.get("circular"):
         raise ValueError("p-values have no room in a circle. For the tree alone, plot x.hclust")
     fields = _fields(print_pv)
@@ -51,7 +49,7 @@ def plot_pvclust(
     for name, texts in columns.items():
         texts[-1] = "edge #" if name == "edge" else name
     colours = _colours(col_pv)
-    lift, cex = one_number(float, "float"), text_scale(cex_pv, "cex_pv")
+    lift, cex = as_finite(float, "float"), text_scale(cex_pv, "cex_pv")
     if sub is None:
         sub = f"Cluster method: {x.hclust.method}"
     if xlab is None and x.hclust.dist_method:
@@ -74,8 +72,6 @@ def _fields(print_pv: Any) -> list[str]:
 
 
 def _colours(col_pv: Any) -> dict[str, Any]:
-    from pyhclust.colors._meaning import as_colours
-
     if col_pv is not None and not isinstance(col_pv, Mapping):
         if len(listed := as_colours(col_pv, "col_pv")) != 3:
             raise ValueError(
@@ -110,14 +106,15 @@ def pvrect(
     >>> len(ax.patches)
     1
     """
-    refuse_others(others, pvrect, "col lwd lty density angle")
+    require_axes(ax)
+    refuse_others(others, pvrect, "col lwd lty density angle", RESTYLE)
     edges, tree = pvpick(x, alpha, pv, type, max_only).edges, x.hclust
     first, size, _ = spans_of(tree.merge)
-    sides = np.column_stack([first[edges] + 0.66, first[edges] + size[edges] + 0.33])
+    bounds = np.column_stack([first[edges], first[edges] + size[edges]])
     tops = tree.height[edges - 1] + 0.005 * np.ptp(tree.height)
     if border is None:
         border = _COLOURS.get(match_choice(pv, list(x.edges.columns), "pv"), _COLOURS["edge"])
 
     from pyhclust._plot.canvas.boxes import draw_boxes
 
-    draw_boxes(ax, tree, sides, tops, border)
+    draw_boxes(ax, tree, bounds, tops, border)

@@ -15,12 +15,12 @@ from pyhclust._plot.palette import Palette
 from pyhclust._plot.tracks import (
     Levels,
     Track,
-    aligned,
     are_colours,
     as_classes,
     as_tracks,
     for_levels,
     for_text,
+    lined_up,
     of_classes,
 )
 from pyhclust._runtime.arrays import Floats, Ints
@@ -31,7 +31,7 @@ _UNASSIGNED = "grey"  # Of cluster 0, as in WGCNA.
 _MOST_HUES = 7  # For clusters and classes together. Beyond it, the clusters are grey.
 
 
-class Wishes(NamedTuple):
+class ColourArguments(NamedTuple):
     """The arguments of `plot` that bear on colours."""
 
     classes: Any = None
@@ -43,41 +43,47 @@ class Wishes(NamedTuple):
     col: Any = None
 
 
-def paint_for(tree: Hclust, texts: list[str], cut: Cut | None, wishes: Wishes) -> Paint:
+def paint_for(tree: Hclust, texts: list[str], cut: Cut | None, arguments: ColourArguments) -> Paint:
     """If the tree has no labels, what is labelled with the `texts` is matched by those."""
-    if tree.labels is None and _is_keyed_by(texts, wishes):
+    if tree.labels is None and _is_keyed_by(texts, arguments):
         tree = Hclust(tree.merge, tree.height, tree.order, texts)
     for name, subject in ("class_colors", "classes"), ("bar_colors", "bars"):
-        if getattr(wishes, name) is not None and getattr(wishes, subject) is None:
+        if getattr(arguments, name) is not None and getattr(arguments, subject) is None:
             raise ValueError(f"{name} is given, but {subject} is not")
     palette, classes = Palette(), None
-    levels = None if wishes.classes is None else _classes(wishes.classes, tree)
+    levels = None if arguments.classes is None else _classes(arguments.classes, tree)
     # Colours that the user fixed come first, so that the others can make way.
-    if levels is not None and (wishes.class_colors is not None or are_colours(levels)):
-        classes = of_classes("", levels, wishes.class_colors, "class_colors", palette.inks)
+    if levels is not None and (arguments.class_colors is not None or are_colours(levels)):
+        classes = of_classes("", levels, arguments.class_colors, "class_colors", palette.inks)
         palette.avoid(np.unique(classes.colours[levels.codes >= 0], axis=0))
     wanted = 0 if levels is None or classes is not None else len(levels.categories)
-    groups, colours = _branches(tree, cut, wishes.branch_colors, palette, wanted)
+    groups, colours = _branches(tree, cut, arguments.branch_colors, palette, wanted)
     if levels is not None and classes is None:
         classes = of_classes("", levels, None, "class_colors", palette.inks)
     colours = np.vstack([np.zeros(4), colours])
 
-    if wishes.label_colors is None:
+    if arguments.label_colors is None:
         labels = np.zeros((tree.n, 4)) if classes is None else for_text(classes.colours, classes)
-    elif isinstance(wishes.label_colors, str) and wishes.label_colors == "branches":
+    elif isinstance(arguments.label_colors, str) and arguments.label_colors == "branches":
         labels = colours[groups]
     else:
-        labels = colours_for_leaves(wishes.label_colors, "label_colors", tree)
-    if wishes.col is not None:
-        plain = one_colour(wishes.col, "col")
+        labels = colours_for_leaves(arguments.label_colors, "label_colors", tree)
+    if arguments.col is not None:
+        plain = one_colour(arguments.col, "col")
         colours, labels = (np.where(each[:, 3:] == 0, plain, each) for each in (colours, labels))
-    bars = [] if wishes.bars is None else _bars(tree, wishes, palette)
+    bars = [] if arguments.bars is None else _bars(tree, arguments, palette)
     return Paint(groups, colours, labels, classes, bars)
 
 
-def _is_keyed_by(texts: list[str], wishes: Wishes) -> bool:
-    columns = wishes.bars.values() if isinstance(wishes.bars, Mapping) else ()
-    for given in (wishes.classes, wishes.branch_colors, wishes.label_colors, wishes.bars, *columns):
+def _is_keyed_by(texts: list[str], arguments: ColourArguments) -> bool:
+    columns = arguments.bars.values() if isinstance(arguments.bars, Mapping) else ()
+    for given in (
+        arguments.classes,
+        arguments.branch_colors,
+        arguments.label_colors,
+        arguments.bars,
+        *columns,
+    ):
         keys = given.index if isinstance(given, pd.Series | pd.DataFrame) else given
         if isinstance(keys, pd.Index | Mapping) and not set(texts).isdisjoint(keys):
             return len(set(texts)) == len(texts)
@@ -127,7 +133,7 @@ def colours_for_leaves(
     if isinstance(given, Mapping):
         given = series_by_label(given, name, tree.labels, labels_as)
     if isinstance(given, pd.Series):
-        given = aligned(given, name, tree.labels, labels_as, tree.n).iloc[:, 0]
+        given = lined_up(given, name, tree.labels, labels_as, tree.n).iloc[:, 0]
     colours = as_colours(given, name)
     if len(colours) not in (1, tree.n):
         raise ValueError(f"{name} has {len(colours)} colours for {tree.n} observations")
@@ -150,20 +156,20 @@ def _classes(classes: Any, tree: Hclust) -> pd.Categorical:
     return as_classes(classes)
 
 
-def _bars(tree: Hclust, wishes: Wishes, palette: Palette) -> list[Track]:
+def _bars(tree: Hclust, arguments: ColourArguments, palette: Palette) -> list[Track]:
     """Cluster numbers are levels, and colours that are given by name need no key."""
-    frame = aligned(wishes.bars, "bars", tree.labels, "tree.labels", tree.n)
+    frame = lined_up(arguments.bars, "bars", tree.labels, "tree.labels", tree.n)
     unassigned = {}
     for at, (_, values) in enumerate(frame.items()):
         if _are_cluster_numbers(values):
             frame.isetitem(at, values.astype("category").array)
             unassigned[at] = (values == 0).to_numpy(bool, na_value=False)
-    tracks = as_tracks(frame, wishes.bar_colors, "bar_colors", palette)
-    if wishes.bar_colors and not frame.columns.isin(list(wishes.bar_colors)).any():
+    tracks = as_tracks(frame, arguments.bar_colors, "bar_colors", palette)
+    if arguments.bar_colors and not frame.columns.isin(list(arguments.bar_colors)).any():
         raise ValueError(f"bar_colors names none of the bars, which are {list(frame.columns)}")
     for at, is_zero in unassigned.items():
         _, colours, key = tracks[at]
-        is_default = frame.columns[at] not in (wishes.bar_colors or ())
+        is_default = frame.columns[at] not in (arguments.bar_colors or ())
         if is_default and is_zero.any() and isinstance(key, Levels):
             colours[is_zero] = key.colours[0] = as_colours(_UNASSIGNED, "")[0]
     return [

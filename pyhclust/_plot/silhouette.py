@@ -5,21 +5,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pyhclust._inputs.arguments import as_count
+from pyhclust._inputs.keywords import refuse_others
 from pyhclust._inputs.labels import labels_of
 from pyhclust._inputs.tables import as_vector
 from pyhclust._partition.pam.result import Pam
 from pyhclust._partition.silhouette import silhouette
 from pyhclust._plot.arguments import (
+    RESTYLE,
     as_texts,
     label_texts,
-    one_number,
-    refuse_others,
+    require_axes,
     text_scale,
     title_text,
 )
-from pyhclust._plot.drawings import Skyline, Titles
+from pyhclust._plot.drawings import SilhouettePlot, Titles
 from pyhclust._plot.palette import Palette
-from pyhclust._plot.tracks import aligned, for_levels
+from pyhclust._plot.tracks import for_levels, lined_up
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust.colors._meaning import as_colours
 
@@ -50,7 +52,8 @@ def plot_silhouette(
     or one for each bar from the top, or is a Series by label. Without `do_col_sort`, the colours
     repeat from the bottom up.
     """
-    refuse_others(others, plot_silhouette, "which_plots ask")
+    require_axes(ax)
+    refuse_others(others, plot_silhouette, "which_plots ask", RESTYLE, called="plot")
     if isinstance(x, Pam):
         x = silhouette(x)
     if not {"cluster", "sil_width"} <= set(x.columns) or x.empty:
@@ -64,15 +67,13 @@ def plot_silhouette(
     codes, clusters = pd.factorize(x["cluster"], sort=True)
     order, n = np.lexsort((-widths, codes)), len(x)
     if isinstance(col, pd.Series) and len(col) != len(clusters):
-        col, do_col_sort = (
-            aligned(col, "col", labels_of(x.index), "x.index", n).iloc[order, 0],
-            True,
-        )
+        col = lined_up(col, "col", labels_of(x.index), "x.index", n).iloc[order, 0]
+        do_col_sort = True
     colours = _colours(col, clusters, codes[order], do_col_sort)
 
     texts = []
     if n < as_vector(nmax_lab, "nmax_lab").max():
-        length = None if max_strlen is None else int(one_number(max_strlen, "max_strlen"))
+        length = None if max_strlen is None else as_count(max_strlen, "max_strlen", least=0)
         names = label_texts(None, labels_of(x.index), n)
         texts = [names[row][:length] for row in order]
     sizes = np.bincount(codes)
@@ -85,7 +86,7 @@ def plot_silhouette(
         main = "Silhouette plot"
     if sub is None:
         sub = f"Average silhouette width: {widths.mean():.2f}"
-    skyline = Skyline(
+    drawing = SilhouettePlot(
         widths=widths[order],
         sizes=sizes,
         colours=colours,
@@ -100,7 +101,7 @@ def plot_silhouette(
 
     from pyhclust._plot.canvas.silhouette import draw_silhouette
 
-    return draw_silhouette(ax, skyline)
+    return draw_silhouette(ax, drawing)
 
 
 def _colours(col: Any, clusters: "pd.Index[Any]", codes: Ints, do_col_sort: bool) -> Floats:

@@ -6,15 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pyhclust._inputs.arguments import as_finite
+from pyhclust._inputs.keywords import refuse_others
 from pyhclust._inputs.tables import as_vector
-from pyhclust._plot.arguments import (
-    label_texts,
-    line_points,
-    one_number,
-    refuse_others,
-    text_scale,
-    title_text,
-)
+from pyhclust._plot.arguments import RESTYLE, label_texts, line_points, text_scale, title_text
 from pyhclust._plot.drawings import Flank, Tangle
 from pyhclust._plot.layout import lay_out, shared_groups
 from pyhclust._plot.paint import colours_for_leaves
@@ -80,8 +75,8 @@ def tanglegram(
     >>> len(tanglegram(hclust(d, "single"), hclust(d, "complete")).axes)
     3
     """
-    require_tree(a, "a"), require_tree(b, "b")
-    refuse_others(others, tanglegram, _LACKING)
+    a, b = require_tree(a, "a"), require_tree(b, "b")
+    refuse_others(others, tanglegram, _LACKING, RESTYLE)
     if intersecting:
         a, b = _intersected(a, b)
     in_a = twins_in(a, b)
@@ -154,12 +149,12 @@ def _intersected(a: Hclust, b: Hclust) -> tuple[Hclust, Hclust]:
 
 def _subtrees(tree: Hclust, is_alike: Bools) -> Ints:
     """For each observation, its largest common subtree, numbered from the left, or else 0."""
-    first = spans_of(tree.merge).first
+    spans = spans_of(tree.merge)
     is_joined = np.zeros(tree.n, bool)  # Whether a position shares a subtree with the one before.
-    is_joined[first[tree.merge[is_alike, 1]]] = True
+    is_joined[spans.first[tree.merge[is_alike, 1]]] = True
     is_inside = is_joined | np.roll(is_joined, -1)
     numbers = np.cumsum(is_inside & ~is_joined) * is_inside
-    return numbers[first[: -tree.n - 1 : -1]]
+    return numbers[spans.positions]
 
 
 def _clusters(tree: Hclust, k: Any, name: str) -> tuple[Ints, Floats]:
@@ -167,7 +162,7 @@ def _clusters(tree: Hclust, k: Any, name: str) -> tuple[Ints, Floats]:
     if k is None:
         return np.zeros(tree.n, np.int64), np.zeros((1, 4))
     clusters = np.empty(tree.n, np.int64)
-    clusters[tree.leaves] = cutree(tree, one_number(k, name), order_clusters_as_data=False)
+    clusters[tree.leaves] = cutree(tree, as_finite(k, name), order_clusters_as_data=False)
     return clusters, np.vstack([np.zeros(4), Palette().inks(int(clusters.max()))])
 
 

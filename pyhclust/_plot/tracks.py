@@ -13,11 +13,10 @@ from pyhclust._plot.palette import Palette
 from pyhclust._runtime.arrays import Floats
 from pyhclust._tables.collation import collation_key
 from pyhclust.colors import brewer_pal, colorRampPalette
-from pyhclust.colors._meaning import as_colours, is_colour_name
+from pyhclust.colors._meaning import CLEAR, as_colours, is_colour_name
 
 _BINS = 100
 _PALE = 0.8  # In every channel.
-_BLANK = (1.0, 1.0, 1.0, 0.0)
 
 
 class Levels(NamedTuple):
@@ -40,7 +39,7 @@ class Track(NamedTuple):
     key: Levels | Ramp | None
 
 
-def aligned(given: Any, name: str, labels: Labels, labels_as: str, count: int) -> pd.DataFrame:
+def lined_up(given: Any, name: str, labels: Labels, labels_as: str, count: int) -> pd.DataFrame:
     """A frame, dict of columns, matrix or one column, with a row for each observation in turn.
 
     What has an index is matched by label, and an observation that it lacks has missing values.
@@ -91,7 +90,7 @@ def _refuse_labels_in_a_column(
 def as_tracks(
     frame: pd.DataFrame, palettes: Any, palettes_as: str, palette: Palette, drop_levels: bool = True
 ) -> list[Track]:
-    """A track for each column of an `aligned` frame. Numbers lie on a ramp; the rest are levels.
+    """A track for each column of a `lined_up` frame. Numbers lie on a ramp; the rest are levels.
 
     `palettes` may have the user's colours for a column, by its name, and `palette` gives the rest.
     """
@@ -129,12 +128,12 @@ def of_classes(
     levels, names = classes.categories, as_texts(classes.categories)
     are_own = given is None and are_colours(classes)
     if not names:
-        return Track(title, np.tile(_BLANK, (len(classes), 1)), None)
+        return Track(title, np.tile(CLEAR, (len(classes), 1)), None)
     if given is not None:
         colours = for_levels(levels, given, given_as)
     else:
         colours = as_colours(names, title) if are_own else take(len(names))
-    cells = np.vstack([colours, _BLANK])[classes.codes]
+    cells = np.vstack([colours, CLEAR])[classes.codes]
     return Track(title, cells, Levels(names, colours, are_own))
 
 
@@ -142,7 +141,7 @@ def for_text(colours: Floats, track: Track) -> Floats:
     """Where classes name their own colours, those as pale as "ivory" are left to the plain ink."""
     are_own = isinstance(track.key, Levels) and track.key.are_colours
     is_pale = are_own & (colours[:, :3].min(axis=1, keepdims=True) > _PALE)
-    return np.where(is_pale, _BLANK, colours)
+    return np.where(is_pale, CLEAR, colours)
 
 
 def for_levels(levels: "pd.Index[Any]", given: Any, name: str) -> Floats:
@@ -168,10 +167,10 @@ def _on_ramp(
     numbers = values.to_numpy(float, na_value=np.nan)
     finite = numbers[np.isfinite(numbers)]
     if finite.size == 0:
-        return Track(title, np.tile(_BLANK, (len(values), 1)), None)
+        return Track(title, np.tile(CLEAR, (len(values), 1)), None)
     low, high = float(finite.min()), float(finite.max())
     bins = np.searchsorted(np.linspace(low, high, _BINS + 1)[1:-1], numbers)
     if low == high:
         bins[numbers == low] = _BINS // 2 - 1
     bins[np.isnan(numbers)] = _BINS
-    return Track(title, np.vstack([colours, _BLANK])[bins], Ramp(low, high, colours))
+    return Track(title, np.vstack([colours, CLEAR])[bins], Ramp(low, high, colours))

@@ -92,7 +92,7 @@ def entanglement(
 
 def twins_in(a: Hclust, b: Hclust, by_label: bool = True) -> Ints:
     """For each observation of `b`, the same one in `a`, counted from 0."""
-    require_tree(a, "a"), require_tree(b, "b")
+    a, b = require_tree(a, "a"), require_tree(b, "b")
     if by_label and a.labels is not None and b.labels is not None:
         return _by_label(a.labels, b.labels)
     if a.n != b.n:
@@ -138,7 +138,7 @@ def _side_by_side(a: Hclust, b: Hclust) -> tuple[Joins, Joins]:
 def _ranked(joins: Joins) -> Joins:
     """Each level gives way to its mean rank among all pairs, found with no sorting of the pairs."""
     _, size, parent = joins.spans
-    n = len(joins.places)
+    n = len(joins.positions)
     # Each branch meets the rest of its parent, which counts each pair twice.
     doubled = np.bincount(parent, size * (size[parent] - size), n)[1:]
     codes = np.unique(joins.level, return_inverse=True)[1]
@@ -153,7 +153,7 @@ def _correlation(first: Joins, second: Joins, title: str) -> float:
     def stretches() -> Iterable[tuple[Floats, Floats]]:
         return zip(in_stretches(first, _STRETCH), in_stretches(second, _STRETCH), strict=True)
 
-    count = pair_count(len(first.places))
+    count = pair_count(len(first.positions))
     if count <= _STRETCH:
         stretches = list(stretches()).__iter__  # One stretch need not be made again.
     return streamed_pearson(Streams(stretches, count), zero, title)

@@ -21,7 +21,7 @@ class Joins(NamedTuple):
     """A tree that gives each pair of observations the `level` of the step that joins them."""
 
     spans: Spans
-    places: NDArray[np.uint32]  # The position of each observation.
+    positions: NDArray[np.uint32]  # Those of `spans`, in a form that is quicker to look up.
     level: Floats
 
 
@@ -38,15 +38,15 @@ def cophenetic(tree: Hclust) -> Dist:
 
 def joins_of(merge: Ints, height: Floats) -> Joins:
     spans = spans_of(merge)
-    places = spans.first[: -len(merge) - 2 : -1].astype(np.uint32)
-    return Joins(spans, places, height + 0.0)  # R has no negative zero here.
+    # Adding 0 turns a negative zero, which R never gives here, into a positive one.
+    return Joins(spans, spans.positions.astype(np.uint32), height + 0.0)
 
 
 def all_pairs(joins: Joins) -> Floats:
-    n = len(joins.places)
+    n = len(joins.positions)
     memory.require(8 * pair_count(n), f"cophenetic for {n:,} observations")
     rows, out = np.empty(n, np.int64), np.empty(pair_count(n))
-    rows[joins.places] = np.arange(n)  # From the left, so that each is near the last.
+    rows[joins.positions] = np.arange(n)  # From the left, so that each is near the last.
 
     def fill(start: int, stop: int) -> None:
         _fill(joins, rows[start:stop], np.empty(n), out, 0)
@@ -57,7 +57,7 @@ def all_pairs(joins: Joins) -> Floats:
 
 def in_stretches(joins: Joins, length: int) -> Iterator[Floats]:
     """`all_pairs`, in runs of whole rows of about this `length`. Each overwrites the last."""
-    n = len(joins.places)
+    n = len(joins.positions)
     rows = np.arange(n)
     starts = row_start(n, rows)
     firsts = np.flatnonzero(np.diff(starts[:-1] // length, prepend=-1)).tolist()
@@ -73,8 +73,8 @@ def _fill(joins: Joins, rows: Ints, line: Floats, out: Floats, offset: int) -> N
 
     Above the step that joins a row to the last, the line is unchanged. `out` begins at `offset`.
     """
-    (first, size, parent), places, levels = joins
-    n, last = len(places), -1
+    (first, size, parent), positions, levels = joins
+    n, last = len(positions), -1
     for row in rows:
         node = -1 - row
         while parent[node] and not first[node] <= last < first[node] + size[node]:
@@ -85,6 +85,6 @@ def _fill(joins: Joins, rows: Ints, line: Floats, out: Floats, offset: int) -> N
                 sibling[i] = level
             node = step
         last = first[-1 - row]
-        later, distances = places[row + 1 :], out[row_start(n, row) - offset :]
+        later, distances = positions[row + 1 :], out[row_start(n, row) - offset :]
         for i in range(len(later)):
             distances[i] = line[later[i]]

@@ -14,7 +14,14 @@ from pyhclust._tree.tree import Hclust
 
 
 def diana(
-    x: Any, diss: bool | None = None, *, metric: str = "euclidean", stand: bool = False
+    x: Any,
+    diss: bool | None = None,
+    *,
+    metric: str = "euclidean",
+    stand: bool = False,
+    keep_diss: bool | None = None,
+    keep_data: bool | None = None,
+    trace_lev: int = 0,
 ) -> Hclust:
     """Divisive clustering of a table or a `Dist`, as `as.hclust(cluster::diana(x))` gives it.
 

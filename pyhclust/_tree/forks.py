@@ -34,7 +34,7 @@ class Preorder(NamedTuple):
         return Preorder(leaves, first[chosen], middle[chosen], stop[chosen], height[chosen])
 
 
-class Parts(NamedTuple):
+class Subtree(NamedTuple):
     """An `Hclust` whose observations were, in this order, the `members` of a larger one."""
 
     merge: Ints
@@ -45,14 +45,14 @@ class Parts(NamedTuple):
 
 def forks_of(merge: Ints, height: Floats) -> Preorder:
     n = len(merge) + 1
-    first, size, _ = spans_of(merge)
+    first, size, _ = spans = spans_of(merge)
     leaves = np.empty(n, np.int64)
-    leaves[first[: -n - 1 : -1]] = np.arange(n)
+    leaves[spans.positions] = np.arange(n)
     by_step = Preorder(leaves, first[1:n], first[merge[:, 1]], first[1:n] + size[1:n], height)
     return by_step.only(np.argsort(first[1:n] * n - size[1:n], kind="stable"))
 
 
-def trees_of(forks: Preorder, starts: Ints | None = None) -> Iterator[Parts]:
+def trees_of(forks: Preorder, starts: Ints | None = None) -> Iterator[Subtree]:
     """What R's `as.hclust` makes of the tree, or of each tree that begins at one of the `starts`.
 
     Observations keep their order. Steps go by height, and among equals the later in preorder is
@@ -79,7 +79,7 @@ def trees_of(forks: Preorder, starts: Ints | None = None) -> Iterator[Parts]:
     merge, height, members = merge[steps], height[steps], leaves[by_number]
     for tree, (start, end) in enumerate(pairwise(bounds.tolist())):
         its_steps = slice(start - tree, end - tree - 1)
-        yield Parts(merge[its_steps], height[its_steps], order[start:end], members[start:end])
+        yield Subtree(merge[its_steps], height[its_steps], order[start:end], members[start:end])
 
 
 def _highest(height: Floats, below: Ints) -> Floats:

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import fields
 from typing import Any
+
+import numpy as np
 
 from pyhclust._distance.dist import Dist
 from pyhclust._runtime.arrays import Floats, Ints
@@ -31,8 +34,8 @@ def recalled(
     # Stored distances would be as large to keep as they are to merge.
     if (last := _last.get()) is None or source.is_stored:
         return grow(d, method, sizes)
-    arrays = [each.tobytes() for each in (source.points, source.table, sizes)]
-    origin = method, d._r, source.measure, source.rooted, source.squarings, arrays
+    given = method, d._r, sizes, *(getattr(source, field.name) for field in fields(source))
+    origin = [each.tobytes() if isinstance(each, np.ndarray) else each for each in given]
     parts: Parts
     last_origin, parts = last[0]  # Read once: threads that were given this context share it.
     if last_origin != origin:

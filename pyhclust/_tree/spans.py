@@ -18,6 +18,11 @@ class Spans(NamedTuple):
     size: Ints
     parent: Ints
 
+    @property
+    def positions(self) -> Ints:
+        """Where each observation stands in the line, counted from 0."""
+        return self.first[::-1][: len(self.first) // 2]
+
 
 def spans_of(merge: Ints) -> Spans:
     """For a valid `merge`, with its first column on the left.

@@ -11,8 +11,9 @@ import pandas as pd
 
 from pyhclust._runtime.arrays import Floats
 
+CLEAR = (1.0, 1.0, 1.0, 0.0)
+
 _R_PALETTE = "#000000 #DF536B #61D04F #2297E6 #28E2E5 #CD0BBC #F5C710 #9E9E9E"
-_CLEAR = "#FFFFFF00"
 
 
 def as_colours(given: Any, name: str) -> Floats:
@@ -57,10 +58,10 @@ def is_colour_name(value: Any) -> bool:
 def _for_matplotlib(colour: Any) -> Any:
     if isinstance(colour, str):
         if not colour.isdecimal():
-            return _CLEAR if colour == "NA" else _names().get(_spelled(colour), colour)
+            return CLEAR if colour == "NA" else _names().get(_spelled(colour), colour)
         colour = int(colour)
     if pd.isna(colour) is True or (isinstance(colour, Real) and float(colour) < 1):
-        return _CLEAR  # As R draws NA and 0.
+        return CLEAR  # As R draws NA and 0.
     if isinstance(colour, Real):
         palette = _R_PALETTE.split()
         return palette[(int(float(colour)) - 1) % len(palette)]
@@ -72,6 +73,6 @@ def _spelled(name: str) -> str:
 
 
 @cache
-def _names() -> dict[str, str]:
+def _names() -> dict[str, Any]:
     lines = files("pyhclust.colors").joinpath("x11.txt").read_text("ascii").splitlines()[1:]
-    return dict(line.split() for line in lines) | {"transparent": _CLEAR}
+    return dict(line.split() for line in lines) | {"transparent": CLEAR}

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pyhclust._inputs.arguments import as_number, match_offered
+from pyhclust._inputs.arguments import as_number, as_positive, match_offered
 from pyhclust._runtime.arrays import Floats
 from pyhclust.colors._meaning import as_colours
 
@@ -29,7 +29,7 @@ def colorRampPalette(
     """
     match_offered(space, ["rgb"], ["Lab"], "space")
     match_offered(interpolate, ["linear"], ["spline"], "interpolate")
-    _require_positive(bias, "bias")
+    bias = as_positive(bias, "bias")
     channels = as_colours(colors, "colors")[:, : 4 if alpha else 3]
     if len(channels) == 1:
         channels = channels.repeat(2, axis=0)
@@ -139,7 +139,7 @@ def gray_colors(
 ) -> list[str]:
     """Greys from `start` to `end`, where 0 is black, in even steps of their power `gamma`."""
     _require_fractions(start=start, end=end)
-    _require_positive(gamma, "gamma")
+    gamma = as_positive(gamma, "gamma")
     levels = [
         step ** (1 / gamma) for step in np.linspace(start**gamma, end**gamma, _count(n)).tolist()
     ]
@@ -183,26 +183,21 @@ def redblue(n: int) -> list[str]:
     return colorpanel(n, "red", "white", "blue")
 
 
-def as_codes(colours: Floats) -> list[str]:
+def as_hex(colours: Floats) -> list[str]:
     """RGBA rows as R writes them, with an opacity only where it is not full."""
     return [code.removesuffix("FF") for code in _finished(colours)]
 
 
 def _count(n: Any) -> int:
-    if not 0 <= as_number(n, "n") < math.inf:
+    if not 0 <= (count := as_number(n, "n")) < math.inf:
         raise ValueError(f"n must be a number of colours, not {n!r}")
-    return math.ceil(float(n))
+    return math.ceil(count)
 
 
 def _require_fractions(**values: Any) -> None:
     for name, value in values.items():
         if not 0 <= as_number(value, name) <= 1:
             raise ValueError(f"{name} must be from 0 to 1, not {value!r}")
-
-
-def _require_positive(value: Any, name: str) -> None:
-    if not 0 < as_number(value, name) < math.inf:
-        raise ValueError(f"{name} must be positive, not {value!r}")
 
 
 def _between(first: Any, last: Any, n: int) -> Floats:

@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection, QuadMesh
 from matplotlib.colors import to_hex, to_rgb
 
 from pyhclust import cut, cutree, dist, hclust, plot
-from pyhclust._plot.canvas.tree import draw_links
+from pyhclust._plot.canvas.lines import draw_links
 from tests.cases import table
 from tests.pictures import assert_tidy, chain, shown_texts
 
@@ -254,7 +254,7 @@ def test_a_dict_of_labels_renames_them():
 @pytest.mark.parametrize("dpi", [65, 100, 300])
 def test_a_link_on_the_edge_of_a_heat_maps_tree_is_whole(dpi):
     figure, ax = plt.subplots(dpi=dpi)
-    draw_links(ax, False, np.array([[[1.0, 0], [1, 0], [2, 0], [2, 0]]]), "black")
+    draw_links(ax, np.array([[[1.0, 0], [1, 0], [2, 0], [2, 0]]]), 1)
     ax.set_axis_off()
     inks = []
     for low in 0, -1:

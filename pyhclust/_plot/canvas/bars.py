@@ -9,15 +9,16 @@ from matplotlib.collections import QuadMesh
 from matplotlib.colors import to_rgba
 from matplotlib.offsetbox import AnchoredOffsetbox
 from matplotlib.patches import Rectangle
-from matplotlib.transforms import (
-    Affine2D,
-    ScaledTranslation,
-    Transform,
-    blended_transform_factory,
-)
 
 from pyhclust._plot.canvas.keys import KeyColumn, key_column
-from pyhclust._plot.canvas.style import GAP, PLAIN, POINTS_PER_INCH, font_size, one_line, shifted
+from pyhclust._plot.canvas.style import (
+    GAP,
+    PLAIN,
+    font_size,
+    one_line,
+    outside,
+    shifted,
+)
 from pyhclust._plot.layout import oriented
 from pyhclust._plot.tracks import Track
 from pyhclust._runtime.arrays import Floats, Ints
@@ -32,14 +33,10 @@ _SMALLEST_KEY = 4
 def draw_bars(ax: Axes, horiz: bool, bars: Sequence[Track], leaves: Ints, most: float) -> float:
     """Outside the Axes, beyond the labels. Returns the points that they take, at `most`."""
     pitch = min(PITCH, most / len(bars))
-    in_points = Affine2D().scale((1 if horiz else -1) / POINTS_PER_INCH) + ax.figure.dpi_scale_trans
-    outwards = in_points + ScaledTranslation(int(horiz), 0, ax.transAxes)  # type: ignore[arg-type]
-
-    def along(transform: Transform) -> Transform:
-        return blended_transform_factory(*(transform, outwards)[:: -1 if horiz else 1])
+    whole, of_leaves = outside(ax, ax.transAxes, horiz), outside(ax, ax.transData, horiz)
 
     # The names stand before the first leaf.
-    naming = shifted(ax, along(ax.transAxes), oriented(np.array([-GAP, 0]), horiz))
+    naming = shifted(ax, whole, oriented(np.array([-GAP, 0]), horiz))
     style: dict[str, Any] = {"ha": "right", "va": "center"}
     if horiz:
         style = {"ha": "center", "va": "top", "rotation": 90}
@@ -47,14 +44,14 @@ def draw_bars(ax: Axes, horiz: bool, bars: Sequence[Track], leaves: Ints, most: 
 
     depth = GAP + pitch * len(bars)
     extent = oriented(np.array([1, depth]), horiz)
-    area = Rectangle((0, 0), *extent, transform=along(ax.transAxes), fill=False, linewidth=0)
+    area = Rectangle((0, 0), *extent, transform=whole, fill=False, linewidth=0)
     ax.add_artist(area).set_clip_on(False)  # It tells a layout engine how far the bars reach.
     for at, bar in enumerate(bars):
         near = GAP + pitch * at
         edges, colours = runs_of(bar.colours[leaves])
         corners = grid_of(edges, near, near + FILLED * pitch)
         cells = draw_cells(ax, oriented(corners, horiz), colours)
-        cells.set(transform=along(ax.transData), clip_path=area)
+        cells.set(transform=of_leaves, clip_path=area)
         x, y = oriented(np.array([0, near + FILLED * pitch / 2]), horiz)
         ax.text(x, y, one_line(bar.name), size=size, transform=naming, **style, **PLAIN)
     return depth

@@ -9,13 +9,19 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from pyhclust._plot.canvas.fitting import Fitter
-from pyhclust._runtime.arrays import Floats
+from pyhclust._runtime.arrays import Ints
 from pyhclust._tree.tree import Hclust
 from pyhclust.colors._meaning import as_colours
 
+_INSETS = np.array([0.66, 0.33])  # R's. The first leaf of a slice stands at its start plus 1.
 
-def draw_boxes(ax: Axes | None, tree: Hclust, sides: Floats, top: Any, border: Any) -> None:
-    """A box between each pair of `sides`, from the foot of the Axes up to one `top`, or its own."""
+
+def draw_boxes(ax: Axes | None, tree: Hclust, bounds: Ints, top: Any, border: Any) -> None:
+    """Draw a box round each slice of the leaves, whose start and stop are a row of `bounds`.
+
+    It rises from the foot of the Axes to `top`, which is one height or one for each box.
+    """
+    sides = bounds + _INSETS
     colours = as_colours(border, "border")
     tops = np.broadcast_to(top, len(sides))
     fitter = _dendrogram_of(tree, ax)

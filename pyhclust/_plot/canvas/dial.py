@@ -12,6 +12,8 @@ from pyhclust._plot.canvas.bars import PITCH
 from pyhclust._plot.canvas.style import (
     GAP,
     LINE_HEIGHT,
+    MOST_LABELS,
+    MOST_NUMBERS,
     SMALLEST_FONT,
     font_size,
     label_size,
@@ -20,7 +22,6 @@ from pyhclust._plot.canvas.style import (
     one_line,
     room_for,
 )
-from pyhclust._plot.canvas.tree import MOST_LABELS, MOST_NUMBERS
 from pyhclust._plot.drawings import Dendrogram
 from pyhclust._runtime.arrays import Floats
 

@@ -32,6 +32,12 @@ def draw_lines(ax: Axes, lines: Floats, colours: Floats, **style: Any) -> None:
     ax.add_collection(LineCollection(paths, colors=colours, **style), autolim=False)
 
 
+def draw_links(ax: Axes, links: Floats, width: float) -> None:
+    """A bare tree in the colour of text. Links at height 0 lie on the edge, so none is clipped."""
+    draw_lines(ax, links, np.zeros(4), linewidths=width, clip_on=False)
+    ax.update_datalim(links.reshape(-1, 2))
+
+
 def inked(colours: Floats) -> Floats:
     """With the colour of text in place of those that are transparent."""
     return np.where(colours[..., 3:] == 0, to_rgba(mpl.rcParams["text.color"]), colours)

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.transforms import ScaledTranslation
 
-from pyhclust._plot.canvas.style import POINTS_PER_INCH, font_size, pixels
+from pyhclust._plot.canvas.style import font_size, pixels, shifted
 from pyhclust._plot.layout import oriented
 from pyhclust._runtime.arrays import Floats
 
@@ -34,11 +34,10 @@ def draw_notes(
         across, up = 0 if is_alone else (-1, 1)[number % 2], 1 if number < 2 else -1
         x, y = (-up, -across) if horiz else (across, up)
         gaps = (clearance + 1, _BESIDE / 2) if horiz else (_BESIDE, clearance + (up < 0))
-        right, above = x * gaps[0] / POINTS_PER_INCH, y * gaps[1] / POINTS_PER_INCH
         style: dict[str, Any] = {
             "ha": ("right", "center", "left")[x + 1],
             "va": ("top", "center", "baseline")[y + 1],
-            "transform": ax.transData + ScaledTranslation(right, above, ax.figure.dpi_scale_trans),
+            "transform": shifted(ax, ax.transData, np.multiply((x, y), gaps)),
         }
         for (x_at, y_at), text in zip(oriented(nodes, horiz), texts, strict=True):
             ax.text(x_at, y_at, text, color=colour, size=size, in_layout=False, **style)

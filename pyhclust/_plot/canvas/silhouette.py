@@ -22,7 +22,7 @@ from pyhclust._plot.canvas.style import (
     room_for,
     shifted,
 )
-from pyhclust._plot.drawings import Skyline
+from pyhclust._plot.drawings import SilhouettePlot
 from pyhclust._plot.layout import spread
 from pyhclust._runtime.arrays import Floats
 
@@ -34,12 +34,12 @@ _ABOVE, _BELOW = 4.5, 5.5  # In font sizes.
 _SURE_SHARE = 0.8  # Of an Axes' first height, which titles may yet shrink.
 
 
-def draw_silhouette(ax: Axes | None, skyline: Skyline) -> Axes:
-    widths, sizes, texts = skyline.widths, skyline.sizes, skyline.texts
-    n, notes = len(widths), skyline.notes if len(sizes) <= _MOST_NOTES else []
+def draw_silhouette(ax: Axes | None, drawing: SilhouettePlot) -> Axes:
+    widths, sizes, texts = drawing.widths, drawing.sizes, drawing.texts
+    n, notes = len(widths), drawing.notes if len(sizes) <= _MOST_NOTES else []
     gap = min(max(0.6, n / 80), n / 4 / len(sizes))
     places = np.arange(1, n + 1) + gap * np.arange(len(sizes)).repeat(sizes)
-    size, pitch = label_size(texts, skyline.cex), LINE_HEIGHT * lines_in(texts)
+    size, pitch = label_size(texts, drawing.cex), LINE_HEIGHT * lines_in(texts)
     if ax is None:
         height = max(bool(texts) * places[-1] * pitch * size, len(notes) * 1.4 * font_size(0.9))
         height = float(np.clip(height, _SHORTEST, _TALLEST))
@@ -52,22 +52,22 @@ def draw_silhouette(ax: Axes | None, skyline: Skyline) -> Axes:
     else:
         widest, height = points_of(ax) * [1 / 4, _SURE_SHARE]
 
-    _draw_bars(ax, skyline, places)
+    _draw_bars(ax, drawing, places)
     ax.axvline(widths.mean(), color="0.3", linestyle="--", linewidth=0.8)
     ax.set(xlim=(min(0, widths.min() - 0.02), 1), ylim=(places[-1] + 0.5 + gap, 0.5 - gap))
     ax.grid(False)
     ax.spines[["left", "top", "right"]].set_visible(False)
-    if skyline.cex is None and texts:
+    if drawing.cex is None and texts:
         size = min(size, height / places[-1] / pitch, widest * size / max(longest(texts, size), 1))
     ax.set_yticks(places[: len(texts)], texts, size=size, **PLAIN)
     ax.tick_params("y", length=0)
 
     size = min(font_size(0.9), widest / 9)
     above = shifted(ax, ax.transAxes, np.array([0, GAP]))
-    ax.text(0, 1, skyline.tally, size=size, va="bottom", transform=above)
+    ax.text(0, 1, drawing.tally, size=size, va="bottom", transform=above)
     if notes:
-        _write_notes(ax, skyline, places, size, height)
-    draw_titles(ax, False, skyline.titles)
+        _write_notes(ax, drawing, places, size, height)
+    draw_titles(ax, False, drawing.titles)
     ax.set_title(
         ax.get_title(), size=ax.title.get_fontsize(), weight="bold", pad=2.2 * size, **PLAIN
     )
@@ -75,26 +75,28 @@ def draw_silhouette(ax: Axes | None, skyline: Skyline) -> Axes:
     return ax
 
 
-def _draw_bars(ax: Axes, skyline: Skyline, places: Floats) -> None:
+def _draw_bars(ax: Axes, drawing: SilhouettePlot, places: Floats) -> None:
     """Bars that touch and have one colour are one shape."""
-    n, colours = len(places), skyline.colours
+    n, colours = len(places), drawing.colours
     is_first = np.ones(n, bool)
     if are_joined := n > _MOST_APART:
         is_first[1:] = (colours[1:] != colours[:-1]).any(axis=1)
-        is_first[np.cumsum(skyline.sizes)[:-1]] = True
+        is_first[np.cumsum(drawing.sizes)[:-1]] = True
     edges = places[:, np.newaxis] + np.array([-1, 1]) * (0.5 if are_joined else 0.42)
-    tops = np.column_stack([skyline.widths.repeat(2), edges.ravel()])
+    tops = np.column_stack([drawing.widths.repeat(2), edges.ravel()])
     shapes = [
         np.vstack([(0, edges[start, 0]), tops[2 * start : 2 * stop], (0, edges[stop - 1, 1])])
         for start, stop in pairwise([*np.flatnonzero(is_first), n])
     ]
-    bars = PolyCollection(shapes, facecolors=colours[is_first], edgecolors=[skyline.border])
-    ax.add_collection(bars, autolim=False).set_linewidth(0.5 * bool(skyline.border[3]))
+    bars = PolyCollection(shapes, facecolors=colours[is_first], edgecolors=[drawing.border])
+    ax.add_collection(bars, autolim=False).set_linewidth(0.5 * bool(drawing.border[3]))
 
 
-def _write_notes(ax: Axes, skyline: Skyline, places: Floats, size: float, height: float) -> None:
+def _write_notes(
+    ax: Axes, drawing: SilhouettePlot, places: Floats, size: float, height: float
+) -> None:
     """Beside each cluster, moved apart where the clusters are small."""
-    notes, sizes = skyline.notes, skyline.sizes
+    notes, sizes = drawing.notes, drawing.sizes
     beside = np.array([3 * GAP, 0])
     place = shifted(ax, ax.transAxes, np.add(beside, [0, GAP]))
     ax.text(1, 1, _HEADING, size=size, va="bottom", color="0.35", transform=place)
@@ -104,5 +106,5 @@ def _write_notes(ax: Axes, skyline: Skyline, places: Floats, size: float, height
     place = shifted(ax, ax.get_yaxis_transform(), beside)
     middles = np.add.reduceat(places, np.cumsum(sizes) - sizes) / sizes
     middles = spread(middles, gap, top + gap / 2, bottom - gap / 2)
-    for note, y, colour in zip(notes, middles, inked(skyline.note_colours), strict=True):
+    for note, y, colour in zip(notes, middles, inked(drawing.note_colours), strict=True):
         ax.text(1, y, note, color=colour, size=size, va="center", transform=place, **PLAIN)

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import ScaledTranslation, Transform
+from matplotlib.transforms import Affine2D, ScaledTranslation, Transform, blended_transform_factory
 
 from pyhclust._runtime.arrays import Floats
 
@@ -19,6 +19,8 @@ GAP = 3  # Points between a text and what it names.
 BOLD = 1.2  # So much wider are bold letters.
 LINE_HEIGHT = 1.25  # The room that a line of text takes, in font sizes.
 SMALLEST_FONT = 1.4  # Points: labels that would be smaller are left out.
+MOST_LABELS = 10_000  # A tree with more leaves has no labels,
+MOST_NUMBERS = 100  # and more clusters than this are not numbered.
 
 
 def font_size(cex: float | None = None) -> float:
@@ -34,6 +36,13 @@ def shifted(ax: Axes, transform: Transform, points: Floats) -> Transform:
     """`transform`, and then these points to the right and up."""
     x, y = points / POINTS_PER_INCH
     return transform + ScaledTranslation(x, y, ax.figure.dpi_scale_trans)
+
+
+def outside(ax: Axes, along: Transform, is_right: bool) -> Transform:
+    """Measure by `along` on the right or lower edge of the Axes, and in points outwards from it."""
+    points = Affine2D().scale((1 if is_right else -1) / POINTS_PER_INCH) + ax.figure.dpi_scale_trans
+    outwards = points + ScaledTranslation(int(is_right), 0, ax.transAxes)  # type: ignore[arg-type]
+    return blended_transform_factory(*(along, outwards)[:: -1 if is_right else 1])
 
 
 def points_of(ax: Axes) -> Floats:

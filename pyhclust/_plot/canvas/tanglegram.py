@@ -13,6 +13,7 @@ from pyhclust._plot.canvas.lines import draw_lines, inked, line_width
 from pyhclust._plot.canvas.style import (
     GAP,
     LINE_HEIGHT,
+    MOST_LABELS,
     PLAIN,
     POINTS_PER_INCH,
     SMALLEST_FONT,
@@ -24,7 +25,6 @@ from pyhclust._plot.canvas.style import (
     room_for,
     shifted,
 )
-from pyhclust._plot.canvas.tree import MOST_LABELS
 from pyhclust._plot.drawings import Flank, Tangle
 from pyhclust._plot.layout import oriented
 from pyhclust._runtime.arrays import Floats

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.transforms import Transform
@@ -20,6 +19,8 @@ from pyhclust._plot.canvas.lines import draw_lines, inked, line_width
 from pyhclust._plot.canvas.style import (
     GAP,
     LINE_HEIGHT,
+    MOST_LABELS,
+    MOST_NUMBERS,
     PLAIN,
     POINTS_PER_INCH,
     SMALLEST_FONT,
@@ -34,8 +35,6 @@ from pyhclust._plot.layout import Cut, oriented, strokes_of
 from pyhclust._plot.tracks import Levels, Track, for_text
 from pyhclust._runtime.arrays import Floats
 
-MOST_LABELS = 10_000
-MOST_NUMBERS = 100
 _LEGEND_ROWS = 20
 _LEGEND_WIDTH = 1.5  # Inches.
 _KEYS_HEIGHT = 270  # Points, in a new figure.
@@ -65,13 +64,6 @@ def draw_tree(ax: Axes | None, drawing: Dendrogram, horiz: bool, from_zero: bool
         fitter.numbers = _draw_numbers(ax, horiz, cut, group_colours)
     fitter.fit()
     return ax
-
-
-def draw_links(ax: Axes, horiz: bool, links: Floats, colour: Any) -> None:
-    """A bare tree in one colour. Links at height 0 lie on the edge of `ax`, so none is clipped."""
-    lines, width = oriented(links, horiz), line_width(len(links) + 1)
-    draw_lines(ax, lines, to_rgba_array(colour), linewidths=width, clip_on=False)
-    ax.update_datalim(lines.reshape(-1, 2))
 
 
 def _frame(ax: Axes | None, drawing: Dendrogram, horiz: bool, from_zero: bool) -> Axes:

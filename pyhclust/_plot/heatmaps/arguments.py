@@ -10,7 +10,7 @@ from pyhclust._distance.dist import Dist
 from pyhclust._inputs.labels import Labels
 from pyhclust._inputs.matching import refuse_another_order, require_same_order
 from pyhclust._inputs.tables import Table, as_vector
-from pyhclust._plot.arguments import is_na
+from pyhclust._plot.arguments import is_na, require_axes
 from pyhclust._plot.tracks import Track
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._tree.tree import Hclust
@@ -31,8 +31,7 @@ class Sheet(NamedTuple):
 
 
 def as_sheet(figsize: Any, ax: "Axes | None") -> Sheet:
-    if ax is not None and not hasattr(ax, "transAxes"):
-        raise TypeError(f"ax must be one Matplotlib Axes, not {type(ax).__name__}")
+    require_axes(ax)
     if figsize is None:
         return Sheet(np.full(2, np.nan), ax)
     if ax is not None:

@@ -9,8 +9,9 @@ import numpy as np
 from pyhclust._arithmetic.sums import column_means
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.keywords import refuse_others
 from pyhclust._inputs.tables import as_vector
-from pyhclust._plot.arguments import is_na, label_texts, text_scale, title_text
+from pyhclust._plot.arguments import RESTYLE, is_na, label_texts, text_scale, title_text
 from pyhclust._plot.heatmaps.arguments import (
     as_sheet,
     is_symmetric,
@@ -22,11 +23,10 @@ from pyhclust._plot.heatmaps.ordering import (
     KEY_LABELS,
     TreeRecipe,
     as_heat_table,
-    as_points,
     is_rowv,
     z_scores,
 )
-from pyhclust._plot.heatmaps.picture import CLEAR, Key, Lettering, Picture, Shades, Side
+from pyhclust._plot.heatmaps.picture import ColourKey, Lettering, Picture, Shades, Side
 from pyhclust._plot.heatmaps.results import Heatmap
 from pyhclust._plot.heatmaps.shades import as_breaks, as_palette, intervals, require_one_colour_each
 from pyhclust._plot.signature import readable
@@ -34,6 +34,7 @@ from pyhclust._runtime.arrays import Floats
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.reorder import reorder
 from pyhclust._tree.tree import Hclust
+from pyhclust.colors._meaning import CLEAR
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,11 +70,14 @@ def heatmap(
     xlab: str | None = None,
     ylab: str | None = None,
     keep_dendro: bool = False,
+    verbose: bool = False,
+    useRaster: bool = False,
     col: Any = None,
     breaks: Any = None,
     zlim: Any = None,
     figsize: Any = None,
     ax: "Axes | None" = None,
+    **others: Any,
 ) -> Heatmap:
     """Draw R's heat map, with a colour key, in a new figure or in the place of `ax`.
 
@@ -91,6 +95,7 @@ def heatmap(
     >>> heatmap(x)
     Heatmap(row_ind=array([3, 4, 1, 2, 5, 6]), col_ind=array([1, 2, 3]))
     """
+    refuse_others(others, heatmap, "add_expr", RESTYLE)
     if Colv is ...:
         Colv = "Rowv" if symm else None
     table, sheet = as_heat_table(x, symm or is_rowv(Colv)), as_sheet(figsize, ax)
@@ -113,7 +118,7 @@ def heatmap(
             given = recipe.tree_of(points, _weights(given, name, lines, na_rm))
         return require_leaves(given, len(lines), name)
 
-    points = as_points(table)
+    points = table.for_user()
     row_tree = tree_of(Rowv, "Rowv", points, values)
     column_tree = (
         row_tree if is_rowv(Colv) else tree_of(Colv, "Colv", points if symm else points.T, values.T)
@@ -127,7 +132,7 @@ def heatmap(
         shades,
         Side(rows, row_labels, row_tree, tracks=row_bar, title=title_text(ylab)),
         Side(columns, column_labels, column_tree, tracks=column_bar, title=title_text(xlab)),
-        Key(KEY_LABELS[scale]),
+        ColourKey(KEY_LABELS[scale]),
         is_top_down=is_rowv(Colv) if revC is None else revC,
         is_square=symm or is_symmetric(values),
         main=title_text(main),

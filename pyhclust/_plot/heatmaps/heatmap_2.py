@@ -10,9 +10,10 @@ import pandas as pd
 from pyhclust._arithmetic.sums import column_means
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.keywords import refuse_others
 from pyhclust._inputs.labels import Labels
 from pyhclust._inputs.tables import Table, as_vector
-from pyhclust._plot.arguments import label_texts, one_colour, refuse_others, title_text
+from pyhclust._plot.arguments import RESTYLE, label_texts, one_colour, title_text
 from pyhclust._plot.heatmaps.arguments import (
     as_sheet,
     is_absent,
@@ -35,21 +36,18 @@ from pyhclust._plot.heatmaps.ordering import (
     KEY_LABELS,
     TreeRecipe,
     as_heat_table,
-    as_points,
     is_rowv,
     z_scores,
 )
-from pyhclust._plot.heatmaps.picture import Curve, Key, Picture, Shades, Side
+from pyhclust._plot.heatmaps.picture import ColourKey, Curve, Picture, Shades, Side
 from pyhclust._plot.heatmaps.results import Heatmap2
-from pyhclust._plot.heatmaps.shades import (
-    intervals,
-)
+from pyhclust._plot.heatmaps.shades import intervals
 from pyhclust._plot.signature import readable
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._tree.agglomerate import hclust
 from pyhclust._tree.reorder import reorder
 from pyhclust._tree.tree import Hclust
-from pyhclust.colors._palettes import as_codes
+from pyhclust.colors._palettes import as_hex
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -139,7 +137,7 @@ def heatmap_2(
     >>> heatmap_2(x, col="bluered", breaks=5, trace="none").breaks
     array([ 0., 10., 20., 30., 40.])
     """
-    refuse_others(others, heatmap_2, _LACKING)
+    refuse_others(others, heatmap_2, _LACKING, RESTYLE)
     if Colv is ...:
         Colv = "Rowv" if symm else True
     table, sheet = as_heat_table(x, symm), as_sheet(figsize, ax)
@@ -184,7 +182,7 @@ def heatmap_2(
     column_bar = side_bar(ColSideColors, width, "ColSideColors")
     corner = corner_size(keysize, lwid, lhei)
 
-    recipe, points = TreeRecipe(distfun, hclustfun, reorderfun), as_points(table)
+    recipe, points = TreeRecipe(distfun, hclustfun, reorderfun), table.for_user()
     row_tree = _tree(Rowv, "Rowv", recipe, points, values, na_rm)
     Colv = Rowv if is_rowv(Colv) else Colv
     column_tree = _tree(Colv, "Colv", recipe, points if symm else points.T, values.T, na_rm)
@@ -203,7 +201,7 @@ def heatmap_2(
     if key:
         reach = max(-edges[0], edges[-1])
         is_centred = is_signed or symbreaks if symkey is None else symkey
-        colour_key = Key(
+        colour_key = ColourKey(
             title_text(KEY_LABELS[scale] if key_xlab is None else key_xlab),
             corner=corner,
             title=title_text("Color Key" if key_title is None else key_title),
@@ -266,7 +264,7 @@ def heatmap_2(
         figure,
         ax,
         edges,
-        as_codes(palette),
+        as_hex(palette),
         carpet.for_user(),
         **moments,
     )

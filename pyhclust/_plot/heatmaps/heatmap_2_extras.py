@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from pyhclust import colors
+from pyhclust._inputs.arguments import as_finite, as_positive
 from pyhclust._inputs.tables import Table, as_vector
-from pyhclust._plot.arguments import one_colour, one_number, text_scale
+from pyhclust._plot.arguments import one_colour, text_scale
 from pyhclust._plot.heatmaps.arguments import as_cells, as_notes, as_positions
 from pyhclust._plot.heatmaps.picture import CellTexts, Lettering, Trace
 from pyhclust._plot.heatmaps.shades import (
@@ -42,7 +43,7 @@ def palette_and_breaks(
         breaks = len(col) + 1 if pd.api.types.is_list_like(col) else _DEFAULT_BREAKS
     if np.size(breaks) != 1:
         edges = as_breaks(breaks)
-    elif (count := one_number(breaks, "breaks")) % 1 or not 2 <= count <= _MOST_BREAKS:
+    elif (count := as_finite(np.ravel(breaks), "breaks")) % 1 or not 2 <= count <= _MOST_BREAKS:
         raise ValueError(
             f"breaks must be a list, or a count from 2 to {_MOST_BREAKS:,}, not {breaks!r}"
         )
@@ -57,7 +58,7 @@ def palette_and_breaks(
 def cell_notes(cellnote: Any, notecex: Any, notecol: Any, table: Table, drawn: Any) -> CellTexts:
     texts = as_notes(as_cells(cellnote, "cellnote", table, "x"), "cellnote")[drawn]
     colours = np.broadcast_to(one_colour(notecol, "notecol"), (*texts.shape, 4))
-    return CellTexts(texts, _NOTE_SCALE * (text_scale(notecex, "notecex") or 1), colours)
+    return CellTexts(texts, _NOTE_SCALE * as_positive(notecex, "notecex"), colours)
 
 
 def corner_size(keysize: Any, lwid: Any, lhei: Any) -> tuple[float, float]:
@@ -65,7 +66,7 @@ def corner_size(keysize: Any, lwid: Any, lhei: Any) -> tuple[float, float]:
 
     def size(given: Any, name: str) -> float:
         if given is None:
-            return _LAYOUT_UNIT * (text_scale(keysize, "keysize") or 1.5)
+            return _LAYOUT_UNIT * as_positive(keysize, "keysize")
         corner, cells = as_pair(given, name)
         if not cells:
             raise ValueError(f"{name} leaves no room for the cells")
@@ -88,10 +89,10 @@ def lettering(
     return Lettering(
         texts,
         text_scale(cex, f"cex{side}"),
-        {"Row": 0, "Col": 90}[side] if srt is None else one_number(srt, f"srt{side}"),
+        {"Row": 0, "Col": 90}[side] if srt is None else as_finite(srt, f"srt{side}"),
         None if colours is None else np.resize(colours, (len(texts), 4)),
         (along, across),
-        one_number(offset, f"offset{side}"),
+        as_finite(offset, f"offset{side}"),
         _MARGIN_LINE * margin,
     )
 
@@ -145,6 +146,6 @@ def distribution(cells: Floats, codes: Ints, breaks: Floats, kind: str, densadj:
     sd = values.std(ddof=1)
     spread = min(sd, np.ptp(np.percentile(values, [25, 75])) / 1.34) or sd or step
     silverman = 0.9 * spread * values.size**-0.2
-    width = max(silverman * (text_scale(densadj, "densadj") or 1), step / 2)
+    width = max(silverman * as_positive(densadj, "densadj"), step / 2)
     kernels = np.exp(-0.5 * (np.subtract.outer(places, places) / width) ** 2)
     return np.column_stack([places, kernels @ counts / (values.size * width * np.sqrt(2 * np.pi))])

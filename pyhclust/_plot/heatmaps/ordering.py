@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from pyhclust._arithmetic.moments import column_sds
 from pyhclust._arithmetic.sums import column_means
@@ -23,8 +22,11 @@ class TreeRecipe(NamedTuple):
     reorderfun: Callable[[Hclust, Floats], Hclust]
 
     def tree_of(self, points: Any, weights: Floats | None) -> Hclust:
+        """As in R, whatever `distfun` does to its table is lost."""
         with thrifty():
-            tree = require_tree(self.hclustfun(self.distfun(points)), "the result of hclustfun")
+            tree = require_tree(
+                self.hclustfun(self.distfun(points.copy())), "the result of hclustfun"
+            )
         if weights is None:
             return tree
         return require_tree(self.reorderfun(tree, weights), "the result of reorderfun")
@@ -44,11 +46,6 @@ def as_heat_table(x: Any, needs_square: bool) -> Table:
     if needs_square and height != width:
         raise ValueError(f'symm and Colv="Rowv" need a square x, but its shape is {shape}')
     return table
-
-
-def as_points(table: Table) -> Any:
-    """The table as a user's function gets it."""
-    return pd.DataFrame(table.values, table.rows, table.columns) if table.is_frame else table.values
 
 
 def is_rowv(Colv: Any) -> bool:

@@ -8,23 +8,17 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._distance.dist import Dist
-from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.arguments import as_positive, match_choice
+from pyhclust._inputs.keywords import refuse_others
 from pyhclust._inputs.tables import as_square_table
 from pyhclust._partition.kmeans.kmeans import kmeans
-from pyhclust._plot.arguments import (
-    one_colour,
-    picture_path,
-    refuse_others,
-    text_scale,
-    title_text,
-)
+from pyhclust._plot.arguments import RESTYLE, one_colour, picture_path, title_text
 from pyhclust._plot.heatmaps.arguments import (
     as_sheet,
     is_absent,
     is_symmetric,
     require_order,
 )
-from pyhclust._plot.heatmaps.ordering import as_points
 from pyhclust._plot.heatmaps.pheatmap_extras import (
     annotations,
     as_angle,
@@ -128,14 +122,14 @@ def pheatmap(
     >>> pheatmap(x, scale="row", cutree_rows=2).tree_row.order
     array([3, 4, 6, 2, 1, 5])
     """
-    refuse_others(others, pheatmap, _LACKING)
+    refuse_others(others, pheatmap, _LACKING, RESTYLE)
     path = None if is_absent(filename) else picture_path(filename, "filename")
     if not (is_absent(width) and is_absent(height)):
         if figsize is not None:
             raise ValueError("figsize is the width and the height, so give either it or them")
         figsize = [as_size(width, "width"), as_size(height, "height")]
     sheet = as_sheet(figsize, ax)._replace(is_shown=not silent and path is None)
-    font = text_scale(fontsize, "fontsize") or 10
+    font = as_positive(fontsize, "fontsize")
     scale = match_choice(scale, ["none", "row", "column"], "scale")
     table = as_square_table(mat, "mat", copies=5)
     if not table.values.size:
@@ -166,7 +160,7 @@ def pheatmap(
             edges = even_breaks(table.values, len(palette) + 1, is_centred=True)
     partition = None
     if not is_absent(kmeans_k):
-        partition = kmeans(as_points(table), kmeans_k, iter_max=100)
+        partition = kmeans(table.for_user(), kmeans_k, iter_max=100)
         centres = np.asarray(partition.centers)
         table = table._replace(
             values=centres, rows=pd.Index(range(1, len(centres) + 1)).astype(str), is_frame=True
@@ -190,7 +184,7 @@ def pheatmap(
     )
     texts = numbers(display_numbers, table, number_format)
 
-    points, linking = as_points(table), (clustering_method, clustering_callback)
+    points, linking = table.for_user(), (clustering_method, clustering_callback)
     row_tree = tree_of("rows", cluster_rows, points, clustering_distance_rows, *linking)
     rows = np.arange(n_rows) if row_tree is None else row_tree.leaves
     # The sums run down the rows as they are drawn, which shows in the last bits.

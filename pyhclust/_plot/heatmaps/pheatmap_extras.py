@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from pyhclust._inputs.arguments import as_finite, as_positive
 from pyhclust._inputs.labels import Labels
 from pyhclust._inputs.tables import Table, as_vector
-from pyhclust._plot.arguments import as_texts, label_texts, one_number, text_scale
+from pyhclust._plot.arguments import as_texts, label_texts
 from pyhclust._plot.heatmaps.arguments import as_cells, as_notes, is_absent
-from pyhclust._plot.heatmaps.picture import Key
+from pyhclust._plot.heatmaps.picture import ColourKey
 from pyhclust._plot.palette import Palette
-from pyhclust._plot.tracks import Track, aligned, as_tracks
+from pyhclust._plot.tracks import Track, as_tracks, lined_up
 from pyhclust._runtime.arrays import Floats
 from pyhclust.colors._meaning import as_colours
 
@@ -29,9 +30,9 @@ def annotations(
     height, width = table.values.shape
     columns, rows = pd.DataFrame(), pd.DataFrame()
     if not is_absent(of_columns):
-        columns = aligned(of_columns, "annotation_col", table.columns, "mat.columns", width)
+        columns = lined_up(of_columns, "annotation_col", table.columns, "mat.columns", width)
     if not is_absent(of_rows):
-        rows = aligned(of_rows, "annotation_row", table.rows, "mat.index", height)
+        rows = lined_up(of_rows, "annotation_row", table.rows, "mat.index", height)
     palette, chosen = Palette(), None if is_absent(colours) else colours
     legends: list[Track] = []
 
@@ -78,41 +79,36 @@ def number_colours(given: Any, height: int, width: int) -> Floats:
     return np.resize(colours, (width, height, 4)).transpose(1, 0, 2)
 
 
-def colour_key(breaks: Any, labels: Any) -> Key:
+def colour_key(breaks: Any, labels: Any) -> ColourKey:
     if is_absent(breaks):
         if not is_absent(labels):
             raise ValueError("legend_labels needs legend_breaks, the values that they stand at")
-        return Key()
+        return ColourKey()
     ticks = as_vector(breaks, "legend_breaks")
     texts = as_texts(ticks if is_absent(labels) else labels)
     if len(texts) != len(ticks):
         raise ValueError(f"there are {len(texts)} legend_labels for {len(ticks)} legend_breaks")
-    return Key(ticks=ticks, tick_labels=texts)
+    return ColourKey(ticks=ticks, tick_labels=texts)
 
 
 def line_names(given: Any, own: Labels, count: int, is_shown: bool) -> list[str]:
     """Unlike R's other heat maps, this one does not number lines that have no names."""
-    return (
-        label_texts(given, own, count)
-        if is_shown and (given is not None or own is not None)
-        else []
-    )
+    has_names = given is not None or own is not None
+    return label_texts(given, own, count) if is_shown and has_names else []
 
 
 def as_angle(given: Any) -> float:
     """R takes it as text too."""
-    return one_number(
-        int(given) if isinstance(given, str) and given.isdecimal() else given, "angle_col"
-    )
+    is_digits = isinstance(given, str) and given.isdecimal()
+    return as_finite(int(given) if is_digits else given, "angle_col")
 
 
 def as_size(given: Any, name: str, unit: float = 1) -> float | None:
-    size = None if is_absent(given) else text_scale(given, name)
-    return size and size / unit
+    return None if is_absent(given) else as_positive(given, name) / unit
 
 
 def as_depth(given: Any, name: str) -> float:
-    depth = one_number(given, name)
+    depth = as_finite(given, name)
     if depth < 0:
         raise ValueError(f"{name} must be 0 or more, not {given!r}")
     return depth

@@ -8,10 +8,9 @@ from pyhclust._arithmetic.moments import column_moments
 from pyhclust._distance.convert import as_dist
 from pyhclust._distance.dist import Dist, dist
 from pyhclust._distance.metrics.of_dist import METRICS
-from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.arguments import as_finite, match_choice
 from pyhclust._inputs.labels import name_of
 from pyhclust._inputs.tables import as_table
-from pyhclust._plot.arguments import one_number
 from pyhclust._plot.heatmaps.arguments import as_positions, is_absent, require_leaves
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.memory import thrifty
@@ -46,7 +45,7 @@ def tree_of(
     with thrifty():
         tree = hclust(_distances(side, points, distance), method)
     if callback is not None:
-        tree = require_tree(callback(tree, points), "the result of clustering_callback")
+        tree = require_tree(callback(tree, points.copy()), "the result of clustering_callback")
     return require_leaves(tree, len(points), name)
 
 
@@ -56,7 +55,7 @@ def gaps_of(side: str, tree: Hclust | None, k: Any, gaps: Any, count: int) -> In
         return as_positions(gaps, count, f"gaps_{side[:-1]}")
     if is_absent(k):
         return np.empty(0, np.int64)
-    if not 1 <= one_number(k, f"cutree_{side}") <= count:
+    if not 1 <= as_finite(k, f"cutree_{side}") <= count:
         raise ValueError(f"cutree_{side} must be from 1 to {count}, not {k!r}")
     return np.flatnonzero(np.diff(np.asarray(cutree(tree, k))[tree.leaves])) + 1
 

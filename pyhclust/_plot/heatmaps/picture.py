@@ -9,8 +9,6 @@ from pyhclust._plot.tracks import Track
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._tree.tree import Hclust
 
-CLEAR = (1.0, 1.0, 1.0, 0.0)
-
 
 class Lettering(NamedTuple):
     """The labels of a side. `texts` and `colours` are in the data's order."""
@@ -54,7 +52,7 @@ class Curve(NamedTuple):
     name: str
 
 
-class Key(NamedTuple):
+class ColourKey(NamedTuple):
     """A bar on the right or, given the size of its `corner`, a panel at the top left."""
 
     label: str = ""
@@ -91,7 +89,7 @@ class Picture(NamedTuple):
     shades: Shades
     rows: Side
     columns: Side
-    key: Key | None
+    key: ColourKey | None
     is_top_down: bool
     is_square: bool
     main: str = ""

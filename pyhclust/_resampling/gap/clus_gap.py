@@ -1,6 +1,5 @@
 """R's `clusGap`."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +11,7 @@ import pandas as pd
 from pyhclust._arithmetic.moments import column_moments
 from pyhclust._arithmetic.sums import column_means
 from pyhclust._distance.dist import Dist
-from pyhclust._inputs.arguments import as_count, as_number, match_choice
+from pyhclust._inputs.arguments import as_count, as_positive, match_choice
 from pyhclust._inputs.tables import Table, as_strict_table, first_cell
 from pyhclust._partition.kmeans.kmeans import kmeans
 from pyhclust._partition.pam.pam import pam
@@ -28,6 +27,7 @@ from pyhclust._runtime.arrays import Floats
 from pyhclust._tree.agglomerate import hclust
 
 _WORKING_COPIES = 8
+_LARGEST = 1e150  # Squares of smaller values, and their sums, are finite.
 # With fewer of both, Python takes most of the time.
 _ROWS_WORTH_THREADS, _CELLS_WORTH_THREADS = 150, 1500
 
@@ -69,8 +69,7 @@ def clusGap(
     most, count = as_count(K_max, "K_max", least=2), as_count(B, "B")
     if count != B:
         raise ValueError(f"B must be a whole number, not {B}")
-    if not 0 < (power := as_number(d_power, "d_power")) < math.inf:
-        raise ValueError(f"d_power must be finite and positive, not {d_power}")
+    power = as_positive(d_power, "d_power")
     spaceH0 = match_choice(spaceH0, ["scaledPCA", "original"], "spaceH0")
     table = _checked_table(x)
     memory.require(24 * most * (count + len(table.values)), f"clusGap up to k = {most:,}")
@@ -105,8 +104,8 @@ def _checked_table(x: Any) -> Table:
     table = as_strict_table(x, copies=_WORKING_COPIES)
     if table.values.size == 0:
         raise ValueError(f"x is empty: its shape is {table.values.shape}")
-    if not (np.abs(table.values) < 1e150).all():
-        cell = first_cell(table, lambda values: ~(np.abs(values) < 1e150))
+    if not (np.abs(table.values) < _LARGEST).all():
+        cell = first_cell(table, lambda values: ~(np.abs(values) < _LARGEST))
         raise ValueError(
             f"the value in {cell} of x is missing, or too large to square. "
             "Drop that row, or replace the value"

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyhclust._linkage.methods import LINKAGES
 from pyhclust._resampling.job import Job
-from pyhclust._resampling.pvclust.distances import Between, ByFunction
+from pyhclust._resampling.pvclust.distances import ByFunction, ColumnDistances
 from pyhclust._resampling.pvclust.edges import (
     OVERFLOWED,
     PENDING,
@@ -35,17 +35,17 @@ class Votes(NamedTuple):
 
 @dataclass(frozen=True)
 class Bootstrap(Job[Votes]):
-    between: Between
+    between: ColumnDistances
     linkage: str
     edges: EdgeIndex
     sizes: list[int]
 
     def no_votes(self) -> Votes:
-        shape = len(self.sizes), len(self.edges.place) - 1
+        shape = len(self.sizes), len(self.edges.positions) - 1
         return Votes(np.zeros(shape, np.int64), np.zeros(len(self.sizes), np.int64))
 
     def run(self, batch: range) -> Votes:
-        votes, p = self.no_votes(), len(self.edges.place)
+        votes, p = self.no_votes(), len(self.edges.positions)
         room = aligned(min(len(batch), self._most_at_once()), padded(p), row_stride(p), fill=0)
         for scale, count in self._groups(batch):
             samples = self._draw(stream_of(None), scale, count)
@@ -85,5 +85,5 @@ class Bootstrap(Job[Votes]):
     def _most_at_once(self) -> int:
         if isinstance(self.between, ByFunction):  # It may draw between two samples.
             return 1
-        p = len(self.edges.place)
+        p = len(self.edges.positions)
         return max(1, _CELLS_AT_ONCE // (padded(p) * row_stride(p) + max(self.sizes)))

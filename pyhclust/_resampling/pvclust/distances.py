@@ -32,7 +32,7 @@ _WORKING_COPIES = 9
 _TERMS_WORTH_A_CALL = 1e5
 
 
-class Between(ABC):
+class ColumnDistances(ABC):
     """A way to measure between the columns of a table with `n` rows."""
 
     n: int
@@ -51,7 +51,7 @@ class Between(ABC):
         errors[:] = 0.0
 
 
-def between_columns(data: Any, method: Any, use_cor: str) -> Between:
+def between_columns(data: Any, method: Any, use_cor: str) -> ColumnDistances:
     if isinstance(data, Dist):
         raise ValueError(
             "data is a Dist, but pvclust resamples the rows of a table. For the tree of dist(x), "
@@ -85,7 +85,7 @@ def _checked_table(data: Any) -> Table:
     return table
 
 
-class ByFunction(Between):
+class ByFunction(ColumnDistances):
     def __init__(self, data: Any, function: Callable[[Any], Dist]) -> None:
         self.n, self._data, self._function = len(data), data, function
 
@@ -107,7 +107,7 @@ class ByFunction(Between):
         return d
 
 
-class _ByCorrelation(Between):
+class _ByCorrelation(ColumnDistances):
     def __init__(self, table: Table, method: str, use: str) -> None:
         self.n, self._table, self._method, self._use = len(table.values), table, method, use
         self._centred = centred(table.values, drops_incomplete=use != PAIRWISE)
@@ -166,7 +166,7 @@ class _Resampled(NamedTuple):
     columns: Floats
 
 
-class _ByMetric(Between):
+class _ByMetric(ColumnDistances):
     def __init__(self, table: Table, method: str) -> None:
         (self.n, p), values = table.values.shape, table.values
         if method == "uncentered":

@@ -36,10 +36,10 @@ _ROUNDING_PER_MERGE = 2.0**-44
 class EdgeIndex(NamedTuple):
     """The edges of a tree, numbered from 1, as runs in the line of its leaves.
 
-    No two right branches start at one place, and no two others end at one. 0 stands for none.
+    No two right branches start at one position, and no two others end at one. 0 stands for none.
     """
 
-    place: Ints  # Of each observation.
+    positions: Ints  # Of each observation.
     starting_at: Ints
     ending_at: Ints
     size: Ints
@@ -59,24 +59,22 @@ class _Tallying(NamedTuple):
     growth: float
     state: Floats
     steps: Steps
-    runs: Ints  # For each slot: the first and the last place of its cluster, and its size.
+    runs: Ints  # For each slot: the first and the last position of its cluster, and its size.
 
 
 def edges_of(tree: Hclust) -> EdgeIndex:
-    first, size, _ = spans_of(tree.merge)
+    first, size, _ = spans = spans_of(tree.merge)
     starting_at, ending_at = np.zeros((2, tree.n), np.int64)
     left, right = (side[side > 0] for side in tree.merge.T)
     starting_at[first[right]] = right
     ending_at[first[left] + size[left] - 1] = left
     ending_at[-1] = tree.n - 1
-    return EdgeIndex(
-        first[: -tree.n - 1 : -1].copy(), starting_at, ending_at, size[: tree.n].copy()
-    )
+    return EdgeIndex(spans.positions.copy(), starting_at, ending_at, size[: tree.n].copy())
 
 
 def count_edges(replicates: Replicates, linkage: Linkage, edges: EdgeIndex, counts: Ints) -> None:
     """Add the `PENDING` replicates to `counts`. Those in doubt stay so, and lose their matrix."""
-    p = len(edges.place)
+    p = len(edges.positions)
     work = _Tallying(
         stepping(linkage, target_r().fusion),
         linkage.squares,
@@ -90,7 +88,7 @@ def count_edges(replicates: Replicates, linkage: Linkage, edges: EdgeIndex, coun
 
 @tight_kernel
 def _count_all(replicates: Replicates, work: _Tallying, edges: EdgeIndex, counts: Ints) -> None:
-    (matrices, errors, fates), p = replicates, len(edges.place)
+    (matrices, errors, fates), p = replicates, len(edges.positions)
     _, heights, runners_up = work.steps
     for at in range(len(fates)):
         if fates[at] != PENDING or errors[at] == math.inf:
@@ -129,7 +127,7 @@ def _complete(matrix: Floats, p: int, squares: bool) -> bool:
 @helper
 def _count(slots: Ints, runs: Ints, edges: EdgeIndex, counts: Ints) -> None:
     for slot in range(len(runs)):
-        runs[slot, 0] = runs[slot, 1] = edges.place[slot]
+        runs[slot, 0] = runs[slot, 1] = edges.positions[slot]
         runs[slot, 2] = 1
     for step in range(len(slots)):
         i, j = slots[step, 0], slots[step, 1]

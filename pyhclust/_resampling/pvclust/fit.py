@@ -22,9 +22,8 @@ def fitted(counts: Ints, r: Floats, nboot: int) -> list[float]:
     is_kept = (shares > 0.001) & (shares < 0.999)
     if is_kept.sum() < _FEWEST_SIZES:
         excess = 2 * counts.sum() - nboot * len(counts)
-        is_likely = (
-            excess > 0 if excess else mean(shares) >= 0.5
-        )  # At a half, R's rounding decides.
+        # At exactly a half, R's rounding decides.
+        is_likely = excess > 0 if excess else mean(shares) >= 0.5
         return [float(is_likely)] * 3 + [0.0] * 6
 
     shares, root = shares[is_kept], np.sqrt(r[is_kept])

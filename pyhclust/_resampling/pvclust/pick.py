@@ -1,12 +1,11 @@
 """R's `pvpick`."""
 
-import math
 import operator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyhclust._inputs.arguments import as_number, match_choice
+from pyhclust._inputs.arguments import as_known, match_choice
 from pyhclust._resampling.pvclust.result import Pvclust
 from pyhclust._runtime.arrays import Ints
 from pyhclust._tree.spans import spans_of
@@ -36,8 +35,7 @@ def pvpick(
     """
     if not isinstance(x, Pvclust):
         raise TypeError(f"x must be the result of pvclust, not {x.__class__.__name__}")
-    if math.isnan(alpha := as_number(alpha, "alpha")):
-        raise ValueError("alpha must not be missing")
+    alpha = as_known(alpha, "alpha")
     values = x.edges[match_choice(pv, list(x.edges.columns), "pv")].to_numpy()
     passes = _COMPARISONS[match_choice(type, list(_COMPARISONS), "type")](values, alpha)
     tree, (first, size, parent) = x.hclust, spans_of(x.hclust.merge)

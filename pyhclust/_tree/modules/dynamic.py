@@ -8,14 +8,9 @@ import numpy as np
 
 from pyhclust._arithmetic.target import platform_of
 from pyhclust._distance.dist import Dist
-from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.arguments import as_known, match_choice
+from pyhclust._inputs.keywords import refuse_others
 from pyhclust._options import options
-from pyhclust._tree.modules.arguments import (
-    checked_number,
-    given_numbers,
-    refuse_others,
-    require_flags,
-)
 from pyhclust._tree.modules.assignment import PamRules, assigned
 from pyhclust._tree.modules.blocks import LARGEST, Blocks
 from pyhclust._tree.modules.branches import BranchWalk
@@ -23,6 +18,11 @@ from pyhclust._tree.modules.limits import base_and_cut, branch_limits
 from pyhclust._tree.modules.numbering import numbered_by_size
 from pyhclust._tree.modules.runs import divided_runs
 from pyhclust._tree.tree import Hclust, require_tree
+
+_LACKING = """
+    externalBranchSplitFnc minExternalSplit externalSplitOptions externalSplitFncNeedsDistance
+    assumeSimpleExternalSpecification
+"""
 
 
 def cutreeDynamic(
@@ -71,18 +71,18 @@ def cutreeDynamic(
         raise ValueError(f"dendro has a height of {LARGEST:g} or more, too large to add up")
     if distM is None and isinstance(cutHeight, Sized):
         raise TypeError("cutHeight must be one number. Pass the distances by name, as distM=d")
-    refuse_others(others)
-    require_flags(
+    refuse_others(others, cutreeDynamic, _LACKING, "It has no external split functions")
+    _require_flags(
         pamStage=pamStage,
         pamRespectsDendro=pamRespectsDendro,
         useMedoids=useMedoids,
         respectSmallClusters=respectSmallClusters,
     )
     is_hybrid = match_choice(method, ("hybrid", "tree"), "method") == "hybrid"
-    least = checked_number(minClusterSize, "minClusterSize")
+    least = as_known(minClusterSize, "minClusterSize")
     if not 0 <= least < np.inf:
         raise ValueError(f"minClusterSize must be finite and not negative, but it is {least:g}")
-    given = given_numbers(
+    given = _given_numbers(
         cutHeight=cutHeight,
         deepSplit=3 * deepSplit if isinstance(deepSplit, bool | np.bool_) else deepSplit,
         maxCoreScatter=maxCoreScatter,
@@ -113,3 +113,14 @@ def cutreeDynamic(
     with options(r_platform=platform_of(distM._r) if isinstance(distM, Dist) else None):
         walk = BranchWalk(dendro, cut, limits, d)
         return numbered_by_size(assigned(walk, d, rules) if pamStage else walk.numbers, dendro)
+
+
+def _given_numbers(**arguments: Any) -> dict[str, float]:
+    """The arguments that are not None."""
+    return {name: as_known(x, name) for name, x in arguments.items() if x is not None}
+
+
+def _require_flags(**arguments: Any) -> None:
+    for name, flag in arguments.items():
+        if flag not in (True, False):
+            raise TypeError(f"{name} must be True or False, not {flag!r}")

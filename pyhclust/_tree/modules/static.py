@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from pyhclust._inputs.arguments import as_known
 from pyhclust._runtime.arrays import Ints
 from pyhclust._tree.cut import cutree
-from pyhclust._tree.modules.arguments import checked_number
 from pyhclust._tree.modules.numbering import numbered_by_size
 from pyhclust._tree.tree import Hclust, require_tree
 
@@ -21,8 +21,8 @@ def cutreeStatic(dendro: Hclust, cutHeight: float = 0.9, minSize: float = 50) ->
     array([2, 2, 0, 1, 1, 1])
     """
     require_tree(dendro, "dendro")
-    clusters = clusters_below(dendro, checked_number(cutHeight, "cutHeight"))
-    return numbered_by_size(clusters, dendro, checked_number(minSize, "minSize"))
+    clusters = clusters_below(dendro, as_known(cutHeight, "cutHeight"))
+    return numbered_by_size(clusters, dendro, as_known(minSize, "minSize"))
 
 
 def clusters_below(tree: Hclust, height: float) -> Ints:

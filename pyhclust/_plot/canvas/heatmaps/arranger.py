@@ -44,13 +44,8 @@ class Arranger(Artist):
         self, host: Axes | None, cells: Axes, strips: list[Strip], key: Axes | None, plan: Plan
     ) -> None:
         super().__init__()
-        self._host, self._cells, self._strips, self._key, self._plan = (
-            host,
-            cells,
-            strips,
-            key,
-            plan,
-        )
+        self._host, self._plan = host, plan
+        self._cells, self._strips, self._key = cells, strips, key
         whole = TransformedBbox(Bbox.unit(), cells.figure.transSubfigure)
         self._room = whole if host is None else host.bbox
         cells.figure.add_artist(self)
@@ -66,9 +61,8 @@ class Arranger(Artist):
         for _ in range(_MOST_PASSES):
             previous = self._cells.bbox.frozen()
             self._arrange(renderer)
-            if not self._plan.has_slant or np.allclose(
-                previous, self._cells.bbox, rtol=0, atol=0.5
-            ):
+            has_settled = np.allclose(previous, self._cells.bbox, rtol=0, atol=0.5)
+            if has_settled or not self._plan.has_slant:
                 break
 
     def _arrange(self, renderer: Any) -> None:

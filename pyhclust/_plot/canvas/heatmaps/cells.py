@@ -16,7 +16,9 @@ LEAST_RULED_CELL = 3  # Points. Lines would hide a smaller cell.
 _SHARP = 600  # Pixels a side: some viewers blur an image that they enlarge.
 
 
-def paint(ax: Axes, codes: Ints, colours: Floats, columns: Ruler, rows: Ruler, border: Any) -> None:
+def paint_grid(
+    ax: Axes, codes: Ints, colours: Floats, columns: Ruler, rows: Ruler, border: Any
+) -> None:
     """Give each cell the row of `colours` that its code names."""
     packed = np.rint(255 * colours).astype(np.uint8).view(np.uint32).ravel()
     ax.add_image(CellImage(ax, packed[codes], columns, rows))
@@ -24,9 +26,8 @@ def paint(ax: Axes, codes: Ints, colours: Floats, columns: Ruler, rows: Ruler, b
         lines = []
         for across, up in product(columns.blocks, rows.blocks):
             xs, ys = _edges(columns, across), _edges(rows, up)
-            lines += [[(x, ys[0]), (x, ys[-1])] for x in xs] + [
-                [(xs[0], y), (xs[-1], y)] for y in ys
-            ]
+            lines += [[(x, ys[0]), (x, ys[-1])] for x in xs]
+            lines += [[(xs[0], y), (xs[-1], y)] for y in ys]
         grid = LineCollection(lines, colors=[border], linewidths=0.6, capstyle="projecting")
         ax.add_collection(grid, autolim=False)
         whole = Bbox.unit().expanded(1 + 2 / columns.length, 1 + 2 / rows.length)

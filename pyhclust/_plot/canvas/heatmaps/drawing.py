@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
@@ -10,13 +9,13 @@ from matplotlib.figure import Figure
 
 from pyhclust._plot.canvas.figure import new_figure
 from pyhclust._plot.canvas.heatmaps.arranger import Arranger, PartAxes, Strip
-from pyhclust._plot.canvas.heatmaps.cells import LEAST_RULED_CELL, paint
-from pyhclust._plot.canvas.heatmaps.key import draw_key
+from pyhclust._plot.canvas.heatmaps.cells import LEAST_RULED_CELL, paint_grid
+from pyhclust._plot.canvas.heatmaps.colour_key import draw_key
 from pyhclust._plot.canvas.heatmaps.labels import label_side, write_along
 from pyhclust._plot.canvas.heatmaps.plan import Band, Plan, bands, make_plan
 from pyhclust._plot.canvas.heatmaps.ruler import Ruler
+from pyhclust._plot.canvas.lines import draw_links
 from pyhclust._plot.canvas.style import PLAIN, POINTS_PER_INCH, SMALLEST_FONT, points_of
-from pyhclust._plot.canvas.tree import draw_links
 from pyhclust._plot.heatmaps.arguments import Sheet
 from pyhclust._plot.heatmaps.picture import CellTexts, Lettering, Picture, Trace
 from pyhclust._plot.layout import lay_out, oriented
@@ -39,9 +38,8 @@ def draw_heatmap(picture: Picture, sheet: Sheet) -> tuple[Figure, Axes]:
         plan = make_plan(picture, points_of(host))
 
     def new_axes(**options: Any) -> Axes:
-        cell = (
-            host and host.get_subplotspec()
-        ) or 111  # `tight_layout` warns of an Axes with none.
+        # `tight_layout` warns of an Axes that has no cell of a grid.
+        cell = (host and host.get_subplotspec()) or 111
         part: Axes = figure.add_subplot(cell, axes_class=PartAxes, **options)
         return part
 
@@ -80,14 +78,8 @@ def draw_heatmap(picture: Picture, sheet: Sheet) -> tuple[Figure, Axes]:
 def _draw_cells(ax: Axes, picture: Picture, plan: Plan) -> None:
     columns, rows = plan.rulers
     ax.grid(False)
-    paint(
-        ax,
-        picture.codes,
-        np.vstack([picture.shades.colours, picture.shades.missing]),
-        columns,
-        rows,
-        picture.border,
-    )
+    colours = np.vstack([picture.shades.colours, picture.shades.missing])
+    paint_grid(ax, picture.codes, colours, columns, rows, picture.border)
     for boxes, colour in picture.covers:
         corners = boxes[:, [[0, 2], [1, 2], [1, 3], [0, 3]]]
         ax.add_collection(
@@ -121,32 +113,18 @@ def _draw_trace(ax: Axes, trace: Trace, is_top_down: bool) -> None:
 
 def _write_notes(ax: Axes, notes: CellTexts, plan: Plan) -> None:
     columns, rows = plan.rulers
-    style: dict[str, Any] = {
-        "ha": "center",
-        "va": "center",
-        "fontsize": plan.note_font,
-        "in_layout": False,
-    }
+    style = {"ha": "center", "va": "center", "clip_on": True, "in_layout": False, **PLAIN}
     for row, column in np.argwhere(notes.texts != ""):
         x, y = columns.centres[column], rows.centres[row]
-        ax.text(
-            x,
-            y,
-            notes.texts[row, column],
-            color=notes.colours[row, column],
-            clip_on=True,
-            **style,
-            **PLAIN,
-        )
+        text, colour = notes.texts[row, column], notes.colours[row, column]
+        ax.text(x, y, text, color=colour, fontsize=plan.note_font, **style)
 
 
 def _draw_tree(strip: Strip, tree: Hclust, ruler: Ruler) -> None:
     ax, is_left, _ = strip
     links = lay_out(tree, hang=-1).links
     links[..., 0] = np.interp(links[..., 0], np.arange(1, tree.n + 1), ruler.centres)
-    draw_links(ax, is_left, links, mpl.rcParams["text.color"])
-    for lines in ax.collections:
-        lines.set_linewidth(min(max(ruler.cell / 6, 0.35), 0.9))
+    draw_links(ax, oriented(links, is_left), min(max(ruler.cell / 6, 0.35), 0.9))
     low, high = links[..., 1].min(), links[..., 1].max()
     high += 0.03 * (high - low) or 1
     ax.set(**{"xlim": (high, low)} if is_left else {"ylim": (low, high)})
@@ -165,10 +143,10 @@ def _draw_tracks(
     codes = np.arange(len(colours)).reshape(len(tracks), -1)
     ax.grid(False)
     if is_left:
-        paint(ax, codes.T, colours, outwards, ruler, picture.border)
+        paint_grid(ax, codes.T, colours, outwards, ruler, picture.border)
         ax.set_xlim(outwards.limits[::-1])
     else:
-        paint(ax, codes, colours, ruler, outwards, picture.border)
+        paint_grid(ax, codes, colours, ruler, outwards, picture.border)
         ax.set_ylim(outwards.limits)
     along, across = (ax.yaxis, ax.xaxis) if is_left else (ax.xaxis, ax.yaxis)
     along.set_visible(False)

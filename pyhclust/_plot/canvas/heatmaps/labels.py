@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axis import Axis, XAxis
 from matplotlib.collections import LineCollection
-from matplotlib.transforms import Affine2D, ScaledTranslation, blended_transform_factory
 
 from pyhclust._plot.canvas.heatmaps.ruler import LEADER, Ruler
-from pyhclust._plot.canvas.style import PLAIN, POINTS_PER_INCH, font_within
+from pyhclust._plot.canvas.style import PLAIN, font_within, outside
 from pyhclust._plot.heatmaps.picture import Lettering, Side
 from pyhclust._plot.layout import oriented
 
@@ -65,13 +64,7 @@ def _nearest(share: float, *names: str) -> str:
 def _draw_leaders(axis: Axis, ruler: Ruler) -> None:
     """A line from each labelled row or column to its label."""
     ax, is_below = axis.axes, isinstance(axis, XAxis)
-    edge = ScaledTranslation(not is_below, 0, ax.transAxes)  # type: ignore[arg-type]
-    points = (
-        Affine2D().scale((-1 if is_below else 1) / POINTS_PER_INCH)
-        + ax.figure.dpi_scale_trans
-        + edge
-    )
-    transform = blended_transform_factory(*(ax.transData, points)[:: 1 if is_below else -1])
+    transform = outside(ax, ax.transData, not is_below)
     along = np.column_stack([ruler.centres[ruler.labelled], ruler.places]).repeat(2, axis=1)
     outwards = np.broadcast_to(LEADER * np.array([0, 0.25, 0.85, 1]), along.shape)
     lines = oriented(np.stack([along, outwards], axis=-1), not is_below)

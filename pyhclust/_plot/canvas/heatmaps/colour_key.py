@@ -11,13 +11,13 @@ from matplotlib.ticker import Formatter, MaxNLocator
 
 from pyhclust._plot.canvas.heatmaps.plan import BAR, Plan
 from pyhclust._plot.canvas.style import PLAIN, font_within, longest
-from pyhclust._plot.heatmaps.picture import Key, Picture, Shades
+from pyhclust._plot.heatmaps.picture import ColourKey, Picture, Shades
 from pyhclust._runtime.arrays import Floats
 
 _MOST_INTERVALS = 8
 
 
-def draw_key(ax: Axes, key: Key, picture: Picture, plan: Plan) -> None:
+def draw_key(ax: Axes, key: ColourKey, picture: Picture, plan: Plan) -> None:
     edges, colours = _intervals(picture.shades, key)
     low, high = edges[[0, -1]]
     ax.grid(False)
@@ -74,7 +74,7 @@ def _level_ticks(low: float, high: float, font: float, length: float) -> tuple[F
     return ticks[kept], texts[kept]
 
 
-def _intervals(shades: Shades, key: Key) -> tuple[Floats, Floats]:
+def _intervals(shades: Shades, key: ColourKey) -> tuple[Floats, Floats]:
     """The edges of the key's intervals, and their colours. An endless one is cut short."""
     count = len(shades.colours)
     edges = shades.breaks.copy()
@@ -89,7 +89,7 @@ def _intervals(shades: Shades, key: Key) -> tuple[Floats, Floats]:
     return edges, colours[np.arange(len(edges) - 1).clip(max=count + 1)]
 
 
-def _draw_curve(ax: Axes, key: Key, picture: Picture, font: float) -> float:
+def _draw_curve(ax: Axes, key: ColourKey, picture: Picture, font: float) -> float:
     """The distribution, and the traces' guides. Returns the points that its scale takes."""
     low, high = picture.shades.breaks[[0, -1]]
     for trace in picture.traces:
