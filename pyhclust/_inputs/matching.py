@@ -107,7 +107,7 @@ def unmatched(offered: "pd.Index[Any]", name: str, wanted: "pd.Index[Any]", want
     example = f"such as {name_of(offered, 0)}" if len(offered) else "as it is empty"
     return (
         f"no label of {name}, {example}, is among {wanted_as}, such as {name_of(wanted, 0)}. "
-        f"To go by position, pass {name}.reset_index(drop=True)"
+        f"To go by position, pass {name}.set_axis({wanted_as})"
     )
 
 
@@ -117,5 +117,5 @@ def _has_labels_for(offered: "pd.Index[Any]", wanted: "pd.Index[Any]") -> bool:
 
 def _shares_labels(offered: "pd.Index[Any]", wanted: "pd.Index[Any]") -> bool:
     """Whether any label is shared. An automatic index may overlap by chance, so it needs all."""
-    is_found = wanted.isin(offered)
+    is_found = wanted.to_flat_index().isin(offered)
     return bool(is_found.all() if labels_of(offered) is None else is_found.any())

@@ -30,12 +30,14 @@ def rect_hclust(
 ) -> list[Any]:
     """Draw a box around each cluster of a plotted tree, and return the members of each box.
 
-    Cut into `k` clusters or at height `h`. As in R, and unlike `cutree`, a merge exactly at `h` is
-    undone. `which` picks boxes by their number from the left, and `x` by a position inside them.
-    `border` holds colours, or numbers of R's palette. `cluster` may give `cutree(tree, k)`. The
-    boxes go in `ax`, or else where the current figure shows the tree.
+    Members count from 1, and are Series indexed by label if the tree has labels.
 
-    Members count from 1. They are Series indexed by label if the tree has labels.
+    - `k` or `h`: the number of clusters, or the height of the cut. As in R, and unlike in `cutree`,
+      a merge exactly at `h` is undone.
+    - `which` or `x`: draw only some boxes, by their numbers from the left or by positions in them.
+    - `border`: colours, or numbers of R's palette, which are used in turn.
+    - `cluster`: the result of `cutree(tree, k)`, if you have it.
+    - `ax`: where the tree is plotted. By default it is looked for in the current figure.
 
     >>> from pyhclust import dist, hclust, plot
     >>> tree = hclust(dist([1, 2, 50, 20, 22]))

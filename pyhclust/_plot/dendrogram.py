@@ -63,35 +63,7 @@ def plot_tree(
     ax: "Axes | None" = None,
     **others: Any,
 ) -> "Axes":
-    """Draw R's dendrogram in `ax`, or in a new figure of a fitting size, and return the Axes.
-
-    Leaves stand at 1 to n. They hang by the fraction `hang` of the tree's height, or reach down to
-    0 if it is negative. `labels=False` draws no labels. Labels shrink until they fit, and are left
-    out where they could not be read; `cex` fixes their size instead. `axes`, `frame_plot` and `ann`
-    switch the height axis, the frame and the titles. `sub` defaults to the linkage. `check`
-    has no effect, as an `Hclust` is always valid. `col` is for the branches and labels that get no
-    other colour.
-
-    Beyond R, where a Series, frame or dict is matched by label:
-
-    - `k` or `h` colours and numbers the clusters of `cutree`.
-    - `classes` colours each label by its known class, in the `class_colors` of a dict or a list.
-    - `branch_colors` has one colour, or one for each observation: a branch takes the colour that
-      its leaves share. With a cut, it has one for each cluster from the left, or a dict by number.
-    - `label_colors` has one colour or one for each observation, or is "branches".
-    - `bars` draws a colour bar for each column. Numbers lie on a ramp, unless they count from 0
-      or 1 as clusters do. `bar_colors` is a dict with the colours for a column, by its name.
-    - `horiz` puts the root on the left, and `circular` in the centre.
-
-    Classes and bars whose values are the names of colours are drawn in those colours.
-
-    `plot` also draws what `silhouette`, `pam`, `pvclust` and `clusGap` return.
-
-    >>> from pyhclust import dist, hclust, plot
-    >>> ax = plot(hclust(dist([1, 2, 50, 20, 22])), labels=list("abcde"), k=3)
-    >>> ax.get_title()
-    'Cluster Dendrogram'
-    """
+    """`plot` for a tree. Its arguments are described there."""
     require_tree(tree)
     require_axes(ax)
     refuse_others(others, plot_tree, _LACKING, RESTYLE, called="plot")

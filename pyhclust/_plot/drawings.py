@@ -9,10 +9,11 @@ from pyhclust._tree.tree import Hclust
 
 
 class Paint(NamedTuple):
-    """A branch whose leaves are all in one of the `groups` has that row of `group_colours`.
+    """The colours of a dendrogram.
 
-    Groups count from 1. If there is a cut, they are its clusters. A transparent colour stands for
-    that of text.
+    `groups` numbers the observations from 1, by cluster if there is a cut. A branch whose leaves
+    are all in one group has that row of `group_colours`. A transparent colour stands for that of
+    text.
     """
 
     groups: Ints

@@ -94,10 +94,12 @@ def pvrect(
     ax: "Axes | None" = None,
     **others: Any,
 ) -> None:
-    """Draw a box around each cluster that `pvpick` takes, on the plot of `x`.
+    """Draw a box around each cluster that `pvpick` picks, on the plot of the `pvclust` result `x`.
 
-    `border` defaults to the colour of the p-value. The boxes go in `ax`, or else where the current
-    figure shows the tree. `type="lt"` means what it says, where R's acts as "gt".
+    - `alpha`, `pv`, `type` and `max_only`: as for `pvpick`. `type="lt"` means what it says, where
+      R's acts as "gt".
+    - `border`: the colour of the boxes, by default that of the p-value.
+    - `ax`: where `x` is plotted. By default it is looked for in the current figure.
 
     >>> from pyhclust import plot, pvclust
     >>> result = pvclust([[i, i + i % 2, i % 5] for i in range(30)], nboot=20, iseed=1)

@@ -44,7 +44,7 @@ class ColourArguments(NamedTuple):
 
 
 def paint_for(tree: Hclust, texts: list[str], cut: Cut | None, arguments: ColourArguments) -> Paint:
-    """If the tree has no labels, what is labelled with the `texts` is matched by those."""
+    """All colours of a dendrogram. If the tree has no labels, the `texts` may stand in for them."""
     if tree.labels is None and _is_keyed_by(texts, arguments):
         tree = Hclust(tree.merge, tree.height, tree.order, texts)
     for name, subject in ("class_colors", "classes"), ("bar_colors", "bars"):
@@ -129,7 +129,7 @@ def _for_each_cluster(given: Any, from_left: Ints, n: int) -> Floats:
 def colours_for_leaves(
     given: Any, name: str, tree: Hclust, labels_as: str = "tree.labels"
 ) -> Floats:
-    """From one colour, a list of them in the data's order, or some by label."""
+    """A colour for each observation, from one, a list in the data's order, or some by label."""
     if isinstance(given, Mapping):
         given = series_by_label(given, name, tree.labels, labels_as)
     if isinstance(given, pd.Series):
@@ -157,7 +157,7 @@ def _classes(classes: Any, tree: Hclust) -> pd.Categorical:
 
 
 def _bars(tree: Hclust, arguments: ColourArguments, palette: Palette) -> list[Track]:
-    """Cluster numbers are levels, and colours that are given by name need no key."""
+    """The tracks of `bars`. Cluster numbers count as levels, and colours' names need no key."""
     frame = lined_up(arguments.bars, "bars", tree.labels, "tree.labels", tree.n)
     unassigned = {}
     for at, (_, values) in enumerate(frame.items()):

@@ -46,11 +46,9 @@ def plot_silhouette(
     ax: "Axes | None" = None,
     **others: Any,
 ) -> "Axes":
-    """A bar for each observation, from the top down by cluster and then by falling width.
+    """`plot` for silhouettes: a bar for each observation, by cluster and then by falling width.
 
-    Bars are labelled if there are fewer than `nmax_lab`. `col` has one colour, one for each cluster
-    or one for each bar from the top, or is a Series by label. Without `do_col_sort`, the colours
-    repeat from the bottom up.
+    Without `do_col_sort`, the colours repeat from the bottom up.
     """
     require_axes(ax)
     refuse_others(others, plot_silhouette, "which_plots ask", RESTYLE, called="plot")
@@ -105,7 +103,7 @@ def plot_silhouette(
 
 
 def _colours(col: Any, clusters: "pd.Index[Any]", codes: Ints, do_col_sort: bool) -> Floats:
-    """For the bars from the top, whose clusters have these `codes`."""
+    """The colour of each bar from the top. `codes` has the bars' clusters."""
     if col is None:
         return Palette().inks(len(clusters))[codes]
     is_by_cluster = isinstance(col, pd.Series) and set(col.index) == set(clusters)

@@ -62,13 +62,25 @@ def tanglegram(
     figsize: Any = None,
     **others: Any,
 ) -> "Figure":
-    """Draw two trees face to face, with a line between the leaves of each label.
+    """Draw two trees face to face, with lines between their matching leaves, and return the figure.
 
-    The first leaf is at the bottom. A branch that the other tree lacks has a dashed stem, and the
-    lines of a subtree that both have share a colour. `color_lines` gives your own instead, from
-    the bottom of `a` up, or by label in a Series or dict. `k_labels` and `k_branches` colour each
-    tree's own clusters. Leaves that only one tree has are pruned, with a warning, if
-    `intersecting`. `margin_inner` has no effect, as the labels always fit.
+    The first leaf is at the bottom. The arguments are dendextend's:
+
+    - `color_lines`: colours for the lines, from the bottom of `a` up, or by label in a Series or
+      dict.
+    - `lwd` and `edge_lwd`: the widths of the lines and of the branches.
+    - `columns_width`: the shares of the width for the left tree, the lines and the right tree.
+    - `intersecting`: prune the leaves that only one tree has, with a warning, rather than raise.
+    - `axes` and `lab_cex`: whether to draw the height axes, and the size of the labels.
+    - `main`, `main_left`, `main_right` and `sub`: the titles.
+    - `k_labels` and `k_branches`: colour this many clusters of each tree.
+    - `highlight_distinct_edges`: dash the stem of a branch that the other tree lacks.
+    - `common_subtrees_color_lines` and `common_subtrees_color_branches`: give a colour to each
+      subtree that both trees have.
+    - `highlight_branches_lwd`: draw higher branches thicker.
+    - `margin_inner` has no effect, as the labels always fit.
+
+    `figsize` is the width and height in inches. By default it suits the labels.
 
     >>> from pyhclust import dist, hclust
     >>> d = dist([0, 2, 5, 9, 20])
@@ -167,7 +179,7 @@ def _clusters(tree: Hclust, k: Any, name: str) -> tuple[Ints, Floats]:
 
 
 def _own_colours(given: Any, tree: Hclust) -> Floats:
-    """For each observation. As in R, a list runs from the bottom up, and is recycled."""
+    """The colour of each observation's line. As in R, a list runs upwards, and is recycled."""
     if hasattr(given, "keys"):
         colours = colours_for_leaves(given, "color_lines", tree, "a.labels")
         return np.where(colours[:, 3:] == 0, as_colours("grey", ""), colours)

@@ -55,7 +55,7 @@ def lined_up(given: Any, name: str, labels: Labels, labels_as: str, count: int) 
         rows = rows_by_label(values.index, title, wanted, labels_as, count)
         return pd.Series(values.array.take(rows, allow_fill=True))
 
-    if type(given).__module__.startswith("polars.dataframe"):
+    if is_polars_frame(given):
         given = given.to_dict(as_series=False)
     if isinstance(given, pd.DataFrame):
         _refuse_labels_in_a_column(given, name, labels, labels_as)
@@ -71,6 +71,10 @@ def lined_up(given: Any, name: str, labels: Labels, labels_as: str, count: int) 
         columns = [("" if title is None else title, column(given, name))]
     frame = pd.DataFrame({at: values for at, (_, values) in enumerate(columns)})
     return frame.set_axis(pd.Index([title for title, _ in columns], dtype="object"), axis=1)
+
+
+def is_polars_frame(given: Any) -> bool:
+    return type(given).__module__.startswith("polars.dataframe")
 
 
 def _refuse_labels_in_a_column(
@@ -108,7 +112,7 @@ def as_tracks(
 
 
 def as_classes(values: Any, drop_levels: bool = True) -> pd.Categorical:
-    """Text is put in R's order of levels."""
+    """The values as categories. Text is put in R's order of levels."""
     classes = pd.Categorical(values)
     if isinstance(getattr(values, "dtype", None), pd.CategoricalDtype):
         return classes.remove_unused_categories() if drop_levels else classes
@@ -124,7 +128,7 @@ def are_colours(classes: pd.Categorical) -> bool:
 def of_classes(
     title: str, classes: pd.Categorical, given: Any, given_as: str, take: Callable[[int], Floats]
 ) -> Track:
-    """In the colours `given`, or in those that the classes name, or else in those from `take`."""
+    """A track in the colours `given`, or that the classes name, or else those from `take`."""
     levels, names = classes.categories, as_texts(classes.categories)
     are_own = given is None and are_colours(classes)
     if not names:
@@ -138,14 +142,14 @@ def of_classes(
 
 
 def for_text(colours: Floats, track: Track) -> Floats:
-    """Where classes name their own colours, those as pale as "ivory" are left to the plain ink."""
+    """The `colours` for labels. Pale ones that classes name give way to the plain ink."""
     are_own = isinstance(track.key, Levels) and track.key.are_colours
     is_pale = are_own & (colours[:, :3].min(axis=1, keepdims=True) > _PALE)
     return np.where(is_pale, CLEAR, colours)
 
 
 def for_levels(levels: "pd.Index[Any]", given: Any, name: str) -> Floats:
-    """Colours by level, or a list of them in the order of the levels."""
+    """A colour for each level, from a mapping by level or a list in the order of the levels."""
     if not isinstance(given, Mapping | pd.Series):
         colours = as_colours(given, name)
         if len(colours) < len(levels):
@@ -161,7 +165,7 @@ def for_levels(levels: "pd.Index[Any]", given: Any, name: str) -> Floats:
 def _on_ramp(
     title: str, values: "pd.Series[Any]", given: Any, name: str, palette: Palette
 ) -> Track:
-    """Equal bins, which hold their upper ends. An infinite value takes the colour at its end."""
+    """A track of numbers, in equal bins that hold their upper ends. Infinity is in an end bin."""
     knots = brewer_pal(5, next(palette.ramps))[:4] if given is None else as_colours(given, name)
     colours = as_colours(colorRampPalette(knots)(_BINS), name)
     numbers = values.to_numpy(float, na_value=np.nan)

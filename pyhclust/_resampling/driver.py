@@ -118,7 +118,7 @@ class _Driver(Generic[Result]):
             start = batch.stop
 
     def _batch_from(self, start: int, seconds: float, shares: int) -> range:
-        """It takes about `seconds`, but less near the end, so that all workers finish together."""
+        """The next batch: about `seconds`, or less near the end, so workers finish together."""
         left = self._job.count - start
         fair = max(left / shares, seconds / self._pace / 8)
         size = min(seconds / self._pace, _GROWTH * self._last_size, fair, left)

@@ -19,7 +19,7 @@ _THIS_IMPORT = uuid.uuid4()
 
 
 class Receipt(NamedTuple):
-    """`end` is where the stream was left, or None if the batch was given up."""
+    """What a worker sends back. `end` is where it left the stream, or None if it gave up."""
 
     batch: range
     start: Stream
@@ -31,7 +31,11 @@ class Receipt(NamedTuple):
 
 
 class Errand(NamedTuple):
-    """Dask would move an argument to one worker and lose it with that worker, so there is none."""
+    """A batch with all that it needs.
+
+    `run` takes no argument, since Dask would move one to a single worker, and lose it with that
+    worker.
+    """
 
     job: Job[Any]
     batch: range
@@ -55,7 +59,7 @@ class Errand(NamedTuple):
 
 
 def this_process() -> object:
-    """Its number alone could be that of a process on another machine."""
+    """A mark of this process. Its number alone could be that of one on another machine."""
     return _THIS_IMPORT, os.getpid()
 
 

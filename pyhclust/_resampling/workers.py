@@ -29,7 +29,7 @@ def are_requested(n_jobs: int | None) -> bool:
 
 
 def hire(n_jobs: int | None, suits_threads: bool) -> Workers | None:
-    """None if the calling thread is to do the work."""
+    """The workers for a job, or None if the calling thread is to do the work."""
     import joblib
 
     configured = _configuration()

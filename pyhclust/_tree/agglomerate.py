@@ -25,11 +25,13 @@ _NEEDED = f"hclust needs finite distances below {TOO_FAR:g}"
 
 
 def hclust(d: Dist, method: str = "complete", members: Any = None) -> Hclust:
-    """Cluster by merging the two nearest clusters until one is left.
+    """The tree of R's `hclust`, made by merging the two nearest clusters until one is left.
 
-    `method` is "ward.D", "ward.D2", "single", "complete", "average", "mcquitty", "median" or
-    "centroid". As in R, only "ward.D2" squares the distances; "median" and "centroid" are usually
-    given `d ** 2`. `members` has the sizes of the clusters, if `d` is between clusters already.
+    - `d`: a `Dist`, as `dist` or `as_dist` gives it.
+    - `method`: the linkage, which is "ward.D", "ward.D2", "single", "complete", "average",
+      "mcquitty", "median" or "centroid". As in R, only "ward.D2" squares the distances, and
+      "median" and "centroid" are usually given `d ** 2`.
+    - `members`: the size of each cluster, if `d` is between clusters already.
 
     >>> from pyhclust import dist
     >>> tree = hclust(dist([0, 3, 10, 24]), "average")

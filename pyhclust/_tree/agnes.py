@@ -31,13 +31,17 @@ def agnes(
     keep_data: bool | None = None,
     trace_lev: int = 0,
 ) -> Hclust:
-    """Cluster a table or a `Dist` by merging, as `as.hclust(cluster::agnes(x))` gives it.
+    """The tree of `as.hclust(cluster::agnes(x))`, made by merging a table's rows or a `Dist`.
 
-    It rounds and breaks ties otherwise than `hclust`. `diss`, `metric` and `stand` are as for
-    `diana`. `method` is "average", "single", "complete", "ward", "weighted", "flexible" or
-    "gaverage". The last two take the coefficients of Lance and Williams in `par_method`: alpha 1,
-    alpha 2, beta and perhaps gamma. One number is alpha for "flexible", and beta for "gaverage".
-    `ac` is the agglomerative coefficient. The other arguments change nothing.
+    It rounds and breaks ties otherwise than `hclust`. Its `ac` is the agglomerative coefficient.
+
+    - `diss`: `True` takes a square matrix or a vector for distances, as `as_dist` does.
+    - `metric`: for a table, "euclidean" or "manhattan". Values may be missing.
+    - `stand`: first centre each column, and divide it by its mean absolute deviation.
+    - `method`: "average", "single", "complete", "ward", "weighted", "flexible" or "gaverage".
+    - `par_method`: for the last two, the coefficients of Lance and Williams: alpha 1, alpha 2, beta
+      and perhaps gamma. A single number is alpha for "flexible", and beta for "gaverage".
+    - `keep_diss`, `keep_data` and `trace_lev` have no effect.
 
     >>> tree = agnes([0, 1, 2, 3, 7])
     >>> tree.merge.tolist(), round(tree.ac, 7)

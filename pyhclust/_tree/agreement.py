@@ -27,10 +27,10 @@ _STRETCH = 2**15  # Pairs at a time, which fit the cache.
 
 
 def cor_cophenetic(a: Hclust, b: Hclust, method_coef: str = "pearson") -> float:
-    """The correlation of the heights at which pairs of leaves meet in the two trees.
+    """The correlation between two trees of the heights at which each pair of leaves meets.
 
-    Leaves are matched by label. `method_coef` is "pearson", "spearman" or "kendall". Only the last
-    stores the pairs.
+    The trees must have the same leaves, which are matched by label. `method_coef` is "pearson",
+    "spearman" or "kendall". Only the last needs memory for all the pairs.
 
     >>> from pyhclust import dist, hclust
     >>> d = dist([0, 2, 5, 9, 20])
@@ -50,9 +50,11 @@ def cor_cophenetic(a: Hclust, b: Hclust, method_coef: str = "pearson") -> float:
 
 
 def cor_bakers_gamma(a: Hclust, b: Hclust) -> float:
-    """The rank correlation of the largest `k` at which `cutree` keeps each pair of leaves together.
+    """Baker's gamma, from -1 to 1: how alike two trees are in shape, whatever their heights.
 
-    Leaves are matched by label. Heights play no part.
+    For each pair of leaves, each tree has a largest `k` at which `cutree` keeps the two together.
+    Gamma is the rank correlation of these. The trees must have the same leaves, which are matched
+    by label.
 
     >>> from pyhclust import dist, hclust
     >>> d = dist([0, 2, 5, 9, 20])
@@ -68,10 +70,10 @@ def cor_bakers_gamma(a: Hclust, b: Hclust) -> float:
 def entanglement(
     a: Hclust, b: Hclust, L: float = 1.5, leaves_matching_method: str = "labels"
 ) -> float:
-    """How far the leaves of `b` are from their places in `a`: 0 in the same order, 1 reversed.
+    """How much the lines of a `tanglegram` cross: 0 for one order of leaves, and 1 for its reverse.
 
-    Each leaf's shift counts to the power `L`. Leaves are matched by their "labels", or by their
-    numbers if `leaves_matching_method` is "order".
+    - `L`: the power to which each leaf's shift between the trees is raised.
+    - `leaves_matching_method`: "labels" matches the leaves by label, and "order" by number.
 
     >>> from pyhclust import dist, hclust, rev
     >>> tree = hclust(dist([0, 2, 5, 9, 20]))
@@ -136,7 +138,7 @@ def _side_by_side(a: Hclust, b: Hclust) -> tuple[Joins, Joins]:
 
 
 def _ranked(joins: Joins) -> Joins:
-    """Each level gives way to its mean rank among all pairs, found with no sorting of the pairs."""
+    """Replace each level by its mean rank among all pairs, found with no sorting of the pairs."""
     _, size, parent = joins.spans
     n = len(joins.positions)
     # Each branch meets the rest of its parent, which counts each pair twice.

@@ -44,11 +44,15 @@ class TreeCut:
 
 
 def cut(tree: Hclust, h: float) -> TreeCut:
-    """Cut off the largest branches of height at most `h`. The root is always split.
+    """The branches of a tree below the height `h`, and what is above, as R's `cut` of a dendrogram.
 
-    `lower` has those branches from the left. They keep their heights, sides and labels, and
-    observations with no labels are labelled by their numbers in `tree`. A branch of one leaf is no
-    `Hclust`, but has `labels` and `leaves` too. `upper` has the leaves "Branch 1", "Branch 2"...
+    For the cluster of each observation, use `cutree`. The result has two fields:
+
+    - `lower`: the largest branches of height at most `h`, from the left. The root is always split.
+      Each is an `Hclust` that keeps its heights, sides and labels; if `tree` has no labels, they
+      are its numbers as text. A branch of one leaf is no `Hclust`, but has `n`, `labels` and
+      `leaves`.
+    - `upper`: the tree that joined them, with the leaves "Branch 1", "Branch 2" and so on.
 
     >>> from pyhclust import dist, hclust
     >>> parts = cut(hclust(dist([0, 1, 20, 5, 22])), h=3)
@@ -92,10 +96,11 @@ def _crown(tree: Hclust, forks: Preorder, lower: list[Hclust | LoneLeaf]) -> Cro
 
 
 def prune(tree: Hclust, leaves: Any) -> Hclust:
-    """The tree without the `leaves` that have these labels. A sibling takes its parent's place.
+    """The tree without some of its leaves, as dendextend's `prune` gives it.
 
-    A tree with no labels is labelled by its numbers from 1. A label that names no leaf, or
-    several, is passed over with a warning. Those that stay keep their order and their heights.
+    `leaves` is one label or a list of them. If the tree has no labels, its numbers from 1 serve. A
+    label that names no leaf, or several, is passed over with a warning. The other leaves keep their
+    order, and still meet at the same heights.
 
     >>> from pyhclust import dist, hclust
     >>> pruned = prune(hclust(dist([0, 1, 20, 5, 22])), [2, 3])
@@ -110,7 +115,7 @@ def prune(tree: Hclust, leaves: Any) -> Hclust:
 
 
 def with_leaves(tree: Hclust, is_kept: Bools) -> Hclust:
-    """The tree of two or more of the observations."""
+    """The tree of the observations that are kept, of which there must be two or more."""
     forks = forks_of(tree.merge, tree.height)
     ((*parts, members),) = trees_of(forks.among(is_kept[forks.leaves]))
     labels = _labels_of(tree, members)
@@ -118,7 +123,7 @@ def with_leaves(tree: Hclust, is_kept: Bools) -> Hclust:
 
 
 def _labels_of(tree: Hclust, observations: Ints) -> "pd.Index[Any]":
-    """Or their numbers as text, which is never taken for pandas' row numbers from 0."""
+    """Their labels, or else their numbers as text, which is never taken for pandas' row numbers."""
     if tree.labels is None:
         return pd.Index(list(map(str, (observations + 1).tolist())))
     return tree.labels.take(observations)

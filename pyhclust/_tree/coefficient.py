@@ -6,7 +6,7 @@ from pyhclust._runtime.jit import tight_kernel
 
 @tight_kernel
 def coefficient(between: Floats) -> float:
-    """`between` has the height that joins each two neighbouring leaves."""
+    """The coefficient of a tree, from the height that joins each two neighbouring leaves."""
     top, total, last = 0.0, 0.0, len(between) - 1
     for height in between:
         top = max(top, height)

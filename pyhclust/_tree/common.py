@@ -9,16 +9,17 @@ from pyhclust._tree.spans import spans_of
 
 
 class Common(NamedTuple):
-    """For each step of one tree."""
+    """What each step of one tree shares with the other tree."""
 
     has_twin: Bools  # The other tree has a branch of just these leaves,
     is_alike: Bools  # and within it they are joined in the same way.
 
 
 def common_branches(merge: Ints, other: Ints, twins: Ints) -> Common:
-    """`twins` has, for each observation of `merge`, the same one in `other`.
+    """Find the branches of `merge` that `other` has too.
 
-    A branch has a twin if its leaves stand together in the other tree, and span a branch there.
+    `twins` has, for each observation of `merge`, the same one in `other`. A branch has a twin if
+    its leaves stand together in the other tree, and span a branch there.
     """
     n = len(twins)
     first, size, _ = spans_of(other)

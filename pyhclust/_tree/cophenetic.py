@@ -26,7 +26,9 @@ class Joins(NamedTuple):
 
 
 def cophenetic(tree: Hclust) -> Dist:
-    """For each pair of observations, the height at which they first share a cluster.
+    """A `Dist` with the height at which each pair of observations first shares a cluster.
+
+    Its correlation with the original distances tells how faithful the tree is to them.
 
     >>> from pyhclust import dist, hclust
     >>> np.asarray(cophenetic(hclust(dist([0, 1, 5]))))

@@ -16,13 +16,15 @@ from pyhclust._tree.tree import Hclust, require_tree
 def cutree(
     tree: Hclust, k: Any = None, h: Any = None, *, order_clusters_as_data: bool = True
 ) -> Any:
-    """Cut a tree into `k` clusters, or at height `h`. If both are given, `k` wins.
+    """The cluster of each observation, when a tree is cut into `k` clusters or at height `h`.
 
-    Clusters are numbered from 1 in order of first appearance. One value gives a vector, and
-    several give a matrix with a column for each; both are pandas objects if the tree has labels.
+    Clusters are numbered from 1 in order of first appearance. One `k` or `h` gives a vector, and
+    several give a matrix with a column for each. These are pandas objects if the tree has labels.
+    If both are given, `k` wins.
 
-    With dendextend's `order_clusters_as_data=False`, the leaves are listed and the clusters
-    numbered from the left. That is always a pandas object: with no labels, its index is `leaves`.
+    `order_clusters_as_data=False` is dendextend's: it lists the leaves, and numbers the clusters,
+    from the left. The result is then always a pandas object, whose index is the labels or else
+    `tree.leaves`.
 
     >>> from pyhclust import dist, hclust
     >>> tree = hclust(dist([0, 2, 10, 15]))

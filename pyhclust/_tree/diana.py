@@ -23,12 +23,14 @@ def diana(
     keep_data: bool | None = None,
     trace_lev: int = 0,
 ) -> Hclust:
-    """Divisive clustering of a table or a `Dist`, as `as.hclust(cluster::diana(x))` gives it.
+    """The tree of `as.hclust(cluster::diana(x))`, made by splitting a table's rows or a `Dist`.
 
-    `diss=True` takes a square matrix or a vector for distances, as `as_dist` does.
-    For a table, `metric` is "euclidean" or "manhattan", values may be missing, and `stand` first
-    divides each centred column by its mean absolute deviation. A height is the diameter of the
-    cluster that is split, and `dc` is the divisive coefficient.
+    A height is the diameter of the cluster that is split, and `dc` is the divisive coefficient.
+
+    - `diss`: `True` takes a square matrix or a vector for distances, as `as_dist` does.
+    - `metric`: for a table, "euclidean" or "manhattan". Values may be missing.
+    - `stand`: first centre each column, and divide it by its mean absolute deviation.
+    - `keep_diss`, `keep_data` and `trace_lev` have no effect.
 
     >>> diana([0, 1, 5, 7]).height
     array([1., 2., 7.])

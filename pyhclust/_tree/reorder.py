@@ -31,13 +31,15 @@ _STAND_INS: dict[int, tuple[object, ...]] = {
 
 
 def reorder(tree: Hclust, wts: Any, agglo_fun: str | Callable[[Floats], Any] = "sum") -> Hclust:
-    """Turn each node so that its lighter branch is on the left. Ties stay, and NaN is heaviest.
+    """The same tree, with each node turned so that its lighter branch is on the left.
 
-    `wts` has a weight for each observation, and a node weighs `agglo_fun` of its two branches.
-    "sum", "mean", "median", "min" and "max", or Python's or NumPy's function of that name, have
-    R's arithmetic. Any other function is called with an array of the two weights, in order.
+    Steps and heights are kept, so every cut gives the same clusters as before. Branches of equal
+    weight stay as they are, and NaN is heaviest.
 
-    Steps and heights are kept, so every cut gives the same clusters as before.
+    - `wts`: a weight for each observation, in the order of the data.
+    - `agglo_fun`: what makes a node's weight from those of its two branches. "sum", "mean",
+      "median", "min" and "max" have R's arithmetic, and so do Python's and NumPy's functions of
+      those names. Any other function is called with an array of the two weights, the lower first.
 
     >>> from pyhclust import dist, hclust
     >>> reorder(hclust(dist([0, 1, 5])), [2, 1, 4]).order
@@ -62,7 +64,7 @@ def reorder(tree: Hclust, wts: Any, agglo_fun: str | Callable[[Floats], Any] = "
 
 
 def rev(tree: Hclust) -> Hclust:
-    """The mirror image of a tree.
+    """The mirror image of a tree: the same clusters, with the leaves in reverse order.
 
     >>> from pyhclust import dist, hclust
     >>> rev(hclust(dist([0, 1, 5]))).order

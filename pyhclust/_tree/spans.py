@@ -25,7 +25,7 @@ class Spans(NamedTuple):
 
 
 def spans_of(merge: Ints) -> Spans:
-    """For a valid `merge`, with its first column on the left.
+    """The spans of a valid `merge`, whose first column is drawn on the left.
 
     >>> spans_of(np.array([[-1, -2], [-3, 1]])).size[1:3]
     array([2, 3])

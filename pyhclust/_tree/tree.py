@@ -15,11 +15,18 @@ from pyhclust._tree.newick import newick
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Hclust:
-    """A tree with the parts, and the numbering from 1, that it has in R.
+    """A tree, with the fields of R's `hclust` object and its numbering from 1.
 
-    In `merge`, `-i` is observation `i` and `s` is the cluster made at step `s`. `height` has the
-    height of each step, and `order` the observations from left to right. A tree from `agnes` has
-    its agglomerative coefficient in `ac`, and one from `diana` its divisive coefficient in `dc`.
+    `hclust`, `agnes` and `diana` return one. To build one from its fields, call the class, which
+    checks them. A tree cannot be changed.
+
+    - `merge`: a row for each step, with the two branches that it joins. `-i` is observation `i`,
+      and a positive `s` is the cluster made at step `s`.
+    - `height`: the height of each step.
+    - `order`: the observations from left to right.
+    - `labels`: a pandas Index with the names of the observations, or `None`.
+    - `method` and `dist_method`: the names of the linkage and the metric, or `None`.
+    - `ac` and `dc`: the agglomerative coefficient of `agnes` and the divisive one of `diana`.
 
     >>> tree = Hclust(merge=[[-1, -2], [-3, 1]], height=[1, 4], order=[3, 1, 2])
     >>> tree.leaves
@@ -81,7 +88,7 @@ class Hclust:
 
     @property
     def leaves(self) -> Ints:
-        """`order`, counted from 0, for indexing."""
+        """The observations from left to right, counted from 0 for indexing: `order - 1`."""
         return self.order - 1
 
     def to_linkage(self) -> Floats:

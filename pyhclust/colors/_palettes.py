@@ -22,7 +22,10 @@ def colorRampPalette(
 ) -> Callable[[int], list[str]]:
     """A function that gives `n` colours, evenly spaced on the way through `colors`.
 
-    A `bias` above 1 gives the last colours more room. `alpha` keeps their opacity.
+    - `colors`: R's names, hex codes, or whatever else Matplotlib takes.
+    - `bias`: above 1, it gives the last colours more room.
+    - `space` and `interpolate`: only R's defaults are offered.
+    - `alpha`: blend the colours' opacity too.
 
     >>> colorRampPalette(["red", "blue"])(3)
     ['#FF0000', '#7F007F', '#0000FF']
@@ -47,7 +50,10 @@ def colorRampPalette(
 
 
 def brewer_pal(n: int, name: str) -> list[str]:
-    """Cynthia Brewer's table of `n` colours. Each has from 3 to between 8 and 12.
+    """`n` colours of Cynthia Brewer's palette `name`, such as "RdYlBu", as in RColorBrewer.
+
+    A palette has at least 3 colours, and at most 8 to 12. For any other `n`, the nearest size is
+    given with a warning.
 
     >>> brewer_pal(3, "Set1")
     ['#E41A1C', '#377EB8', '#4DAF4A']
@@ -77,7 +83,11 @@ def rainbow(
     alpha: float | None = None,
     rev: bool = False,
 ) -> list[str]:
-    """`n` hues from `start` to `end`, by default once round the circle from red.
+    """`n` colours round the circle of hues.
+
+    `start` and `end` are hues from 0 to 1, by default once round from red. `s` is the saturation
+    and `v` the brightness, also from 0 to 1. `alpha`, from 0 to 1, adds an opacity to each code,
+    and `rev` reverses the list.
 
     >>> rainbow(3)
     ['#FF0000', '#00FF00', '#0000FF']
@@ -91,7 +101,9 @@ def rainbow(
 
 
 def heat_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[str]:
-    """From red through yellow to nearly white.
+    """`n` colours from red through yellow to nearly white.
+
+    `alpha`, from 0 to 1, adds an opacity to each code, and `rev` reverses the list.
 
     >>> heat_colors(4)
     ['#FF0000', '#FF8000', '#FFFF00', '#FFFF80']
@@ -104,7 +116,13 @@ def heat_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[s
 
 
 def terrain_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[str]:
-    """From green through yellow and brown to nearly white."""
+    """`n` colours from green through yellow and brown to nearly white.
+
+    `alpha`, from 0 to 1, adds an opacity to each code, and `rev` reverses the list.
+
+    >>> terrain_colors(3)
+    ['#00A600', '#ECB176', '#F2F2F2']
+    """
     half = _count(n) // 2
     low = _through_hsv((4 / 12, 1, 0.65), (2 / 12, 1, 0.9), half)
     high = _through_hsv((2 / 12, 1, 0.9), (0, 0, 0.95), _count(n) - half + 1)
@@ -112,7 +130,13 @@ def terrain_colors(n: int, alpha: float | None = None, rev: bool = False) -> lis
 
 
 def topo_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[str]:
-    """A third each of blues, greens and yellows."""
+    """`n` colours for a map: a third each of blues, greens and yellows.
+
+    `alpha`, from 0 to 1, adds an opacity to each code, and `rev` reverses the list.
+
+    >>> topo_colors(3)
+    ['#4C00FF', '#00FF4D', '#FFFF00']
+    """
     third = _count(n) // 3
     blues = _through_hsv((43 / 60, 1, 1), (31 / 60, 1, 1), _count(n) - 2 * third)
     greens = _through_hsv((23 / 60, 1, 1), (11 / 60, 1, 1), third)
@@ -121,7 +145,13 @@ def topo_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[s
 
 
 def cm_colors(n: int, alpha: float | None = None, rev: bool = False) -> list[str]:
-    """From cyan through white to magenta."""
+    """`n` colours from cyan through white to magenta.
+
+    `alpha`, from 0 to 1, adds an opacity to each code, and `rev` reverses the list.
+
+    >>> cm_colors(3)
+    ['#80FFFF', '#FFFFFF', '#FF80FF']
+    """
     half, middle = divmod(_count(n), 2)
     palest = 0 if middle else 0.5 / max(half, 1)
     cyans = _through_hsv((6 / 12, 0.5, 1), (6 / 12, palest, 1), half + middle)
@@ -137,7 +167,14 @@ def gray_colors(
     alpha: float | None = None,
     rev: bool = False,
 ) -> list[str]:
-    """Greys from `start` to `end`, where 0 is black, in even steps of their power `gamma`."""
+    """`n` greys from `start` to `end`, where 0 is black and 1 is white.
+
+    The steps are even in the power `gamma` of those levels. `alpha`, from 0 to 1, adds an opacity
+    to each code, and `rev` reverses the list.
+
+    >>> gray_colors(3)
+    ['#4D4D4D', '#AEAEAE', '#E6E6E6']
+    """
     _require_fractions(start=start, end=end)
     gamma = as_positive(gamma, "gamma")
     levels = [
@@ -164,22 +201,38 @@ def colorpanel(n: int, low: Any, mid: Any = None, high: Any = None) -> list[str]
 
 
 def greenred(n: int) -> list[str]:
-    """From green through black to red."""
+    """gplots' `n` colours from green through black to red.
+
+    >>> greenred(3)
+    ['#00FF00', '#000000', '#FF0000']
+    """
     return colorpanel(n, "green", "black", "red")
 
 
 def redgreen(n: int) -> list[str]:
-    """From red through black to green."""
+    """gplots' `n` colours from red through black to green.
+
+    >>> redgreen(3)
+    ['#FF0000', '#000000', '#00FF00']
+    """
     return colorpanel(n, "red", "black", "green")
 
 
 def bluered(n: int) -> list[str]:
-    """From blue through white to red."""
+    """gplots' `n` colours from blue through white to red.
+
+    >>> bluered(3)
+    ['#0000FF', '#FFFFFF', '#FF0000']
+    """
     return colorpanel(n, "blue", "white", "red")
 
 
 def redblue(n: int) -> list[str]:
-    """From red through white to blue."""
+    """gplots' `n` colours from red through white to blue.
+
+    >>> redblue(3)
+    ['#FF0000', '#FFFFFF', '#0000FF']
+    """
     return colorpanel(n, "red", "white", "blue")
 
 
@@ -212,7 +265,7 @@ def _through_hsv(first: Any, last: Any, n: int) -> Floats:
 
 
 def _finished(channels: Floats, alpha: float | None = None, rev: bool = False) -> list[str]:
-    """Codes for channels from 0 to 1, which R rounds."""
+    """Hex codes for channels from 0 to 1, which R rounds."""
     if alpha is not None:
         _require_fractions(alpha=alpha)
         channels = np.insert(channels, 3, alpha, axis=1)

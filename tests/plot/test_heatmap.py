@@ -7,6 +7,7 @@ import pytest
 
 from pyhclust import as_dist, colors, dist, hclust, heatmap
 from tests.cases import table
+from tests.exact import assert_same_bits
 from tests.pictures import assert_tidy, chain, recorded
 from tests.plot.cells import cell_colours
 
@@ -181,3 +182,23 @@ def test_bad_arguments_leave_no_figure(x, arguments, message):
     with pytest.raises(ValueError, match=message):
         heatmap(x, **arguments)
     assert not plt.get_fignums()
+
+
+@pytest.mark.parametrize("form", [np.array, pd.DataFrame])
+def test_what_distfun_does_to_its_table_is_lost(form):
+    def spoiling(x):
+        d = dist(x)
+        x *= 0
+        return d
+
+    values = table("gaussian", 6, 4)
+    x = form(values.copy())
+    assert_same_bits(heatmap(x, distfun=spoiling).col_ind, heatmap(values).col_ind)
+    assert_same_bits(x, values)
+
+
+def test_rs_other_arguments():
+    x = table("gaussian", 6, 4)
+    assert_same_bits(heatmap(x, verbose=True, useRaster=True).row_ind, heatmap(x).row_ind)
+    with pytest.raises(ValueError, match="lacks R's add_expr"):
+        heatmap(x, add_expr=None)

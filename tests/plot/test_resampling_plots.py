@@ -110,3 +110,15 @@ def test_bad_arguments_draw_nothing(result, gap):
     assert not plt.get_fignums()
     with pytest.raises(ValueError, match="does not show"):
         pvrect(result)
+
+
+def test_the_gap_plots_text_stays_text(gap, tmp_path):
+    plot(gap, main="findable").figure.savefig(tmp_path / "gap.svg")
+    assert "findable</text>" in (tmp_path / "gap.svg").read_text("utf-8")
+
+
+def test_several_axes_are_refused(result, gap):
+    axes = plt.subplots(2)[1]
+    for x in result, gap, result.hclust, pam(CARS, 2):
+        with pytest.raises(TypeError, match="one Matplotlib Axes, not ndarray"):
+            plot(x, ax=axes)

@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from pyhclust import (
     runif,
     set_seed,
 )
+from pyhclust._distance.source import Source
 from pyhclust._tree import agglomerate, recall
 from pyhclust.validation import assert_identical
 from tests.cases import LINKAGES, METRICS, table
@@ -72,6 +74,17 @@ def test_powers(r, power):
     """R 4.5 takes a cube from the C library."""
     with options(r_version="4.5"):
         assert_as_in_r(r, IRIS, cut, CUT_IN_R, f"d.power = {power}", d_power=power)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("kind", ["grid", "binary", "duplicates", "near_ties"])
+@pytest.mark.parametrize("algorithm", ["Hartigan-Wong", "Lloyd", "MacQueen"])
+@pytest.mark.parametrize("nstart", [1, 3])
+def test_kmeans_on_tied_rows(r, kind, algorithm, nstart):
+    """`kmeans` itself takes a quicker way, on which repeated rows must cost the same draws."""
+    in_r = f"algorithm = '{algorithm}', nstart = {nstart}"
+    more = {"algorithm": algorithm, "nstart": nstart}
+    assert_as_in_r(r, table(kind, 30, 3), kmeans, "kmeans", in_r, **more)
 
 
 def test_more_arguments_go_to_the_function(r):
@@ -154,6 +167,20 @@ def test_a_tree_is_not_swapped_for_that_of_another_thread():
 
     with recall.recalling():
         assert [tree("average"), tree(Interrupted("average"))] == ["average"] * 2
+
+
+def test_a_recalled_tree_depends_on_every_field_of_its_source():
+    @dataclass(frozen=True)
+    class Weighted(Source):
+        weight: float = 1
+
+    def tree(weight):
+        d = dist(ARRESTS)
+        d = d._with(Weighted(*(getattr(d._source, each.name) for each in fields(Source)), weight))
+        return recall.recalled(lambda d, *_: d._source.weight, d, "average", np.ones(d.n))
+
+    with recall.recalling():
+        assert [tree(1), tree(2)] == [1, 2]
 
 
 def test_no_spread_and_one_reference(r):

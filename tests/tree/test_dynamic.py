@@ -275,7 +275,7 @@ def with_a_gap():
         ({"minClusterSize": -1}, ValueError, "minClusterSize must be"),
         ({"method": "static"}, ValueError, "method must be one of"),
         ({"pamStage": "FALSE"}, TypeError, "pamStage must be True or False"),
-        ({"externalBranchSplitFnc": max}, ValueError, "lacks R's external"),
+        ({"externalBranchSplitFnc": max}, ValueError, "lacks R's externalBranchSplitFnc"),
         ({"minSize": 3}, TypeError, "no argument 'minSize'"),
         ({"method": "tree", "minClusterSize": 1}, ValueError, "a branch of one leaf"),
     ],

@@ -31,7 +31,7 @@ _SMALLEST_KEY = 4
 
 
 def draw_bars(ax: Axes, horiz: bool, bars: Sequence[Track], leaves: Ints, most: float) -> float:
-    """Outside the Axes, beyond the labels. Returns the points that they take, at `most`."""
+    """Draw the bars outside the Axes, and return the points that they take, at `most`."""
     pitch = min(PITCH, most / len(bars))
     whole, of_leaves = outside(ax, ax.transAxes, horiz), outside(ax, ax.transData, horiz)
 
@@ -79,7 +79,7 @@ def draw_cells(ax: Axes, corners: Floats, colours: Floats, is_smooth: bool = Fal
 
 
 def keys_for(tracks: Sequence[Track], width: float, height: float) -> KeyColumn:
-    """In the largest font in which they fit into these points."""
+    """The tracks' keys, in the largest font that fits this `width` and `height` in points."""
     size = font_size(0.8)
     while (keys := key_column(tracks, size, height)).width > width and size > _SMALLEST_KEY:
         size *= 0.9
@@ -87,7 +87,7 @@ def keys_for(tracks: Sequence[Track], width: float, height: float) -> KeyColumn:
 
 
 def place_keys(ax: Axes, keys: KeyColumn, beyond: float) -> None:
-    """At the top, this many points to the right of the Axes."""
+    """Put the keys level with the top of the Axes, and `beyond` points to the right of it."""
     if keys.width:
         corner = shifted(ax, ax.transAxes, np.array([beyond + KEY_GAP, 0]))
         box = AnchoredOffsetbox(

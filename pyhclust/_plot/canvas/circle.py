@@ -71,7 +71,7 @@ def draw_circle(ax: Axes | None, drawing: Dendrogram) -> Axes:
 
 
 def _draw_branches(writer: _Writer, rings: Rings, drawing: Dendrogram) -> None:
-    """With the cut, the classes' dots and the height scale."""
+    """Draw the branches, the cut, the classes' dots and the height scale."""
     tree, branches, cut, paint, *_ = drawing
     ax, dial, heights = writer.ax, rings.dial, branches.links[..., 1]
     low, high = heights.min(), heights.max() + (np.ptp(heights) == 0)
@@ -133,7 +133,7 @@ def _draw(ax: Axes, paths: list[Floats], colours: Any, **style: Any) -> None:
 
 
 def _draw_scale(writer: _Writer, rings: Rings, ticks: dict[float, float], title: str) -> None:
-    """`ticks` has a height for each radius. Those with no room in the wedge are left out."""
+    """Draw the height scale. `ticks` maps radii to heights; those with no room are left out."""
     point, dial, rim, size = 1 / writer.radius, rings.dial, rings.rim, rings.name_font
     slope = np.tan(min(2 * np.pi - dial.sweep, 1.5))
     marks: list[float] = []
@@ -157,7 +157,7 @@ def _draw_ring(ax: Axes, dial: Dial, colours: Floats, near: float, far: float) -
 
 
 def _write_labels(writer: _Writer, rings: Rings, drawing: Dendrogram) -> None:
-    """Along their radii, and never upside down."""
+    """Write each label along its radius, and never upside down."""
     dial, positions = rings.dial, drawing.branches.tips[:, 0]
     places = dial(np.column_stack([positions, np.full(dial.n, rings.foot)]))
     angles, colours = np.degrees(dial.angles(positions)), inked(drawing.paint.labels)

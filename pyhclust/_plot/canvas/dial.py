@@ -74,7 +74,7 @@ class Rings(NamedTuple):
 
 
 def wanted_radius(drawing: Dendrogram) -> float:
-    """In points, with room for every label unless they are too many."""
+    """The radius of a new figure in points, with room for every label unless they are too many."""
     texts, size = drawing.texts, label_size(drawing.texts, drawing.cex)
     bars = PITCH * len(drawing.paint.bars)
     foot = len(texts) * lines_in(texts) * LINE_HEIGHT * size / (0.9 * 2 * np.pi)
@@ -87,7 +87,7 @@ def wanted_radius(drawing: Dendrogram) -> float:
 
 
 def rings_for(drawing: Dendrogram, radius: float) -> Rings:
-    """For a circle whose `radius` is this many points."""
+    """Share out a circle whose `radius` is this many points."""
     cut, n, point = drawing.cut, drawing.tree.n, 1 / radius
     has_numbers = cut is not None and len(cut.numbers) <= MOST_NUMBERS
     number_font = has_numbers * min(font_size(), radius / 15)

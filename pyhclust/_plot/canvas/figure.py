@@ -47,7 +47,7 @@ def new_figure(inches: Any, layout: str = "none", is_shown: bool = True) -> Figu
 
 
 def save_figure(figure: Figure, path: Path, dpi: float) -> None:
-    """Whole or not at all. A very large picture gets fewer dots to the inch."""
+    """Write the file whole or not at all. A very large picture gets fewer dots to the inch."""
     width, height = figure.get_size_inches()
     dpi = min(
         dpi, math.sqrt(_MOST_PIXELS / width / height), _MOST_PIXELS_A_SIDE / max(width, height)

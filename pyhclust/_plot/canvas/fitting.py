@@ -134,6 +134,10 @@ def shrink_to_fit(texts: Sequence[Text], size: float, room: Floats, renderer: An
 
     Returns the width and height of each, in pixels like `room`.
     """
+    if len(texts) > 1:  # Measuring is slow, and the longest text mostly decides for all.
+        longest = max(texts, key=lambda text: len(text.get_text()))
+        shrink_to_fit([longest], size, room, renderer)
+        size = float(longest.get_fontsize())
     while True:  # Glyphs snap to pixels, so their size is not quite in proportion to the font's.
         for text in texts:
             text.set_fontsize(size)

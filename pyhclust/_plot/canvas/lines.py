@@ -39,10 +39,10 @@ def draw_links(ax: Axes, links: Floats, width: float) -> None:
 
 
 def inked(colours: Floats) -> Floats:
-    """With the colour of text in place of those that are transparent."""
+    """The `colours`, with that of text in place of those that are transparent."""
     return np.where(colours[..., 3:] == 0, to_rgba(mpl.rcParams["text.color"]), colours)
 
 
 def line_width(n: int) -> float:
-    """For a tree of `n` leaves."""
+    """The width in points of the branches of a tree of `n` leaves."""
     return 1 if n <= 500 else 0.5

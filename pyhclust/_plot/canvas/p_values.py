@@ -20,9 +20,10 @@ class Notes(NamedTuple):
 def draw_notes(
     ax: Axes, horiz: bool, nodes: Floats, kinds: list[Notes], lift: float, cex: float | None
 ) -> None:
-    """Two kinds go on the root's side of each node, and two on the other. One alone is centred.
+    """Write up to four `kinds` of note at each node: two on the root's side, and two on the other.
 
-    They clear the node's bar by half of `lift`, which is a share of the Axes' height.
+    One that is alone on its side is centred. They clear the node's bar by half of `lift`, which is
+    a share of the Axes' height.
     """
     clearance = lift / 2 * ax.bbox.height / pixels(ax, 1)
     size = font_size(cex)

@@ -95,7 +95,7 @@ def _draw_bars(ax: Axes, drawing: SilhouettePlot, places: Floats) -> None:
 def _write_notes(
     ax: Axes, drawing: SilhouettePlot, places: Floats, size: float, height: float
 ) -> None:
-    """Beside each cluster, moved apart where the clusters are small."""
+    """Write each cluster's note beside it, moved apart where the clusters are small."""
     notes, sizes = drawing.notes, drawing.sizes
     beside = np.array([3 * GAP, 0])
     place = shifted(ax, ax.transAxes, np.add(beside, [0, GAP]))

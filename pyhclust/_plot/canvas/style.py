@@ -46,12 +46,12 @@ def outside(ax: Axes, along: Transform, is_right: bool) -> Transform:
 
 
 def points_of(ax: Axes) -> Floats:
-    """Its width and height."""
+    """The width and height of the Axes, in points."""
     return np.divide(ax.bbox.size, pixels(ax, 1))
 
 
 def lines_in(texts: Sequence[str]) -> int:
-    """The most in any one."""
+    """The most lines that any of the texts has."""
     return 1 + max((text.count("\n") for text in texts), default=0)
 
 
@@ -64,7 +64,7 @@ def pixels(ax: Axes, points: float) -> float:
 
 
 def room_for(texts: Sequence[str], size: float) -> float:
-    """The `longest`, and what it may gain when glyphs snap to pixels."""
+    """The points that the longest text needs, with what it may gain when glyphs snap to pixels."""
     return 1.08 * longest(texts, size)
 
 

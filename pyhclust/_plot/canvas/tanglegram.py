@@ -85,7 +85,7 @@ def draw_tanglegram(tangle: Tangle, inches: Floats | None) -> Figure:
 
 
 def _write(ax: Axes, title: str, level: int, gutter: float, size: float, **style: Any) -> None:
-    """Above or below a panel, and no wider than it and its share of the gutters."""
+    """Write a title above a panel (`level` 1) or below it (0), no wider than it and its gutters."""
     if title:
         place = shifted(ax, ax.transAxes, np.array([0, 2 * GAP if level else -2 * GAP]))
         text = ax.text(0.5, level, title, ha="center", transform=place, **style, **PLAIN)

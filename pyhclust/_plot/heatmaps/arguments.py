@@ -75,7 +75,7 @@ def side_bar(given: Any, count: int, name: str) -> list[Track]:
 
 
 def as_positions(given: Any, count: int, name: str) -> Ints:
-    """Numbers of rows or columns, after which something is drawn."""
+    """The numbers of the rows or columns after which a gap or a line is drawn."""
     positions = as_vector([] if is_absent(given) else given, name)
     if not np.isin(positions, np.arange(count + 1)).all():
         raise ValueError(f"{name} must hold whole numbers from 0 to {count}, not {given!r}")

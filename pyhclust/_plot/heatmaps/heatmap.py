@@ -79,17 +79,24 @@ def heatmap(
     ax: "Axes | None" = None,
     **others: Any,
 ) -> Heatmap:
-    """Draw R's heat map, with a colour key, in a new figure or in the place of `ax`.
+    """Draw R's `heatmap` of the table `x`, with a colour key, and return a `Heatmap`.
 
-    `Rowv` and `Colv` may each be `None`, to cluster and then reorder by the means; weights to
-    reorder by; `False`, to cluster only; a ready `Hclust`, which is kept as it is; or NaN, for no
-    tree. `Colv="Rowv"`, the default if `symm`, orders the columns as the rows, and by default also
-    sets `revC`, which draws the rows from the top down.
-
-    `scale` is "row" (the default unless `symm`), "column" or "none". It changes the colours only:
-    the trees are always made from `x` itself. `col` is a list of colours or a Matplotlib colormap.
-    The colours lie between `breaks`, or evenly over `zlim`; a cell beyond either is left blank.
-    `margins` and `keep_dendro` have no effect: the labels always fit, and the trees are returned.
+    - `Rowv` and `Colv`: `None` clusters and then reorders by the means, weights reorder by those,
+      `False` only clusters, an `Hclust` is kept as it is, and NaN gives no tree. `Colv="Rowv"`
+      orders the columns as the rows.
+    - `distfun`, `hclustfun` and `reorderfun`: the three steps that make each tree.
+    - `symm`: `x` is symmetric, so `Colv` defaults to "Rowv" and `scale` to "none".
+    - `revC`: draw the rows from the top down. It is the default with `Colv="Rowv"`.
+    - `scale`: "row" (the default), "column" or "none". It changes only the colours: the trees are
+      always made from `x` itself.
+    - `na_rm`: leave missing values out of the means and standard deviations.
+    - `RowSideColors` and `ColSideColors`: a colour for each row or column, drawn as a bar.
+    - `labRow` and `labCol`: the labels, whose sizes are `cexRow` and `cexCol`.
+    - `col`: a list of colours or a Matplotlib colormap. They lie between `breaks`, or evenly over
+      the range `zlim`. A cell beyond either is left blank.
+    - `figsize` or `ax`: the inches of a new figure, or an Axes whose place the picture takes.
+    - `margins`, `keep_dendro`, `verbose` and `useRaster` have no effect: the labels always fit, and
+      the trees are always returned.
 
     >>> x = [[9, 1, 4], [8, 3, 3], [1, 2, 0], [0, 4, 1], [30, 10, 22], [20, 25, 40]]
     >>> heatmap(x)

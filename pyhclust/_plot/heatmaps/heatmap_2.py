@@ -119,19 +119,37 @@ def heatmap_2(
     ax: "Axes | None" = None,
     **others: Any,
 ) -> Heatmap2:
-    """Draw gplots' `heatmap.2`, in a new figure or in the place of `ax`.
+    """Draw gplots' `heatmap.2` of the table `x`, and return a `Heatmap2`.
 
-    `Rowv` and `Colv` may each be `True`, to cluster and then reorder by the means; integer weights
-    to reorder by; a ready `Hclust`; or `False`, `None`, NaN or "NA", to keep the data's order.
-    `Colv="Rowv"`, the default if `symm`, takes the value of `Rowv`. `dendrogram` only picks the
-    trees to draw. They are made from `x` itself: `scale` changes nothing but the colours.
-
-    `col` is a list of colours, a palette of `pyhclust.colors` or its name, or a Matplotlib
-    colormap. `breaks` is a list or a count. With `symbreaks`, the default with `scale` or negative
-    values, a count is spread evenly about 0. Values beyond the breaks take the outer colours.
-
-    The other arguments are R's too. Labels always fit, so `margins` can only add room. `useRaster`
-    has no effect, as the cells are always an image.
+    - `Rowv` and `Colv`: `True` clusters and then reorders by the means, integer weights reorder by
+      those, and an `Hclust` is kept as it is. `False`, `None`, NaN or "NA" keeps the data's order.
+      `Colv="Rowv"`, the default if `x` is `symm`, takes the value of `Rowv`.
+    - `distfun`, `hclustfun` and `reorderfun`: the three steps that make each tree.
+    - `dendrogram`: the trees to draw, which is "both", "row", "column" or "none".
+    - `scale`: "none", "row" or "column". It changes only the colours: the trees are always made
+      from `x` itself. `na_rm` leaves missing values out of the means and standard deviations.
+    - `revC`: draw the rows from the top down.
+    - `col`: a list of colours, a palette of `pyhclust.colors` or its name, or a Matplotlib
+      colormap. `na_color` is for missing cells.
+    - `breaks`: the bounds of the colours, or their count. Values beyond them take the outer
+      colours. `symbreaks`, the default with `scale` or negative values, spreads a count evenly
+      about 0.
+    - `colsep` and `rowsep`: the columns and rows to draw a line after, in `sepcolor` and
+      `sepwidth`.
+    - `cellnote`: a text for each cell, of size `notecex` and colour `notecol`.
+    - `trace`: draw the values as a line through each "column", "row", "both" or "none", in
+      `tracecol`. `vline` and `hline` are the values at which dashed guides run, in `linecol`.
+    - `RowSideColors` and `ColSideColors`: a colour for each row or column, drawn as a bar.
+    - `labRow`: the labels of the rows, with the size `cexRow`, angle `srtRow`, justification
+      `adjRow`, distance `offsetRow` and colours `colRow`. The columns have the same arguments.
+    - `margins`: the least room for the labels of the columns and the rows, in lines. They always
+      fit.
+    - `key`: draw the colour key, with the titles `key_title`, `key_xlab` and `key_ylab`. `symkey`
+      centres it on 0. `keysize`, or `lwid` and `lhei`, size its corner and so the trees.
+    - `density_info`: draw a "histogram", a "density" or "none" on the key, in `denscol`. `densadj`
+      scales the density's bandwidth.
+    - `figsize` or `ax`: the inches of a new figure, or an Axes whose place the picture takes.
+    - `useRaster` has no effect, as the cells are always an image.
 
     >>> x = [[9, 1, 4], [8, 3, 3], [1, 2, 0], [0, 4, 1], [30, 10, 22], [20, 25, 40]]
     >>> heatmap_2(x, col="bluered", breaks=5, trace="none").breaks

@@ -78,7 +78,7 @@ def corner_size(keysize: Any, lwid: Any, lhei: Any) -> tuple[float, float]:
 def lettering(
     side: str, texts: list[str], cex: Any, srt: Any, adj: Any, offset: Any, col: Any, margin: float
 ) -> Lettering:
-    """From R's arguments whose names end in `side`, which is "Row" or "Col"."""
+    """A side's labels, from R's arguments whose names end in `side`, which is "Row" or "Col"."""
     justification = as_vector([] if adj is None else adj, f"adj{side}")
     if len(justification) > 2:
         raise ValueError(f"adj{side} must be one or two numbers, not {adj!r}")
@@ -100,7 +100,7 @@ def lettering(
 def traces(
     trace: str, cells: Floats, breaks: Floats, guides: tuple[Any, Any], tracecol: Any, linecol: Any
 ) -> list[Trace]:
-    """`guides` are `vline` and `hline`."""
+    """The lines that `trace` asks for. `guides` holds `vline` and `hline`."""
 
     def shares(values: Any) -> Floats:
         return np.asarray((values - breaks[0]) / (breaks[-1] - breaks[0]))
@@ -121,7 +121,7 @@ def traces(
 def separators(
     after: tuple[Any, Any], sepwidth: Any, sepcolor: Any, shape: tuple[int, ...], revC: bool
 ) -> list[tuple[Floats, Any]]:
-    """`after` has `colsep` and `rowsep`. Each covers the start of the next cell."""
+    """The rectangles for `colsep` and `rowsep`, in `after`. Each covers the next cell's start."""
     (height, width), (across, down) = shape, as_pair(sepwidth, "sepwidth")
     lefts = as_positions(after[0], width, "colsep") + 0.5
     tops = as_positions(after[1], height, "rowsep") + 0.5

@@ -13,6 +13,7 @@ from pyhclust._inputs.keywords import refuse_others
 from pyhclust._inputs.tables import as_square_table
 from pyhclust._partition.kmeans.kmeans import kmeans
 from pyhclust._plot.arguments import RESTYLE, one_colour, picture_path, title_text
+from pyhclust._plot.heatmaps.annotations import annotations, matched
 from pyhclust._plot.heatmaps.arguments import (
     as_sheet,
     is_absent,
@@ -20,7 +21,6 @@ from pyhclust._plot.heatmaps.arguments import (
     require_order,
 )
 from pyhclust._plot.heatmaps.pheatmap_extras import (
-    annotations,
     as_angle,
     as_depth,
     as_size,
@@ -101,22 +101,33 @@ def pheatmap(
     ax: "Axes | None" = None,
     **others: Any,
 ) -> Pheatmap:
-    """Draw R's `pheatmap`, in a new figure or in the place of `ax`.
+    """Draw R's `pheatmap` of the table `mat`, and return a `Pheatmap`.
 
-    `scale`, "row" or "column", comes first, so the trees see it too. `cluster_rows` may be a ready
-    `Hclust`, and `clustering_distance_rows` a method of `dist`, "correlation" or a `Dist`.
-    `cutree_rows` opens gaps between that many clusters; without a tree, `gaps_row` lists the rows
-    that one follows. The columns have the same arguments.
+    Each argument for the rows has a twin for the columns. Cells, trees and fonts are measured in
+    points.
 
-    `color` is a list of colours or a Matplotlib colormap. They lie between `breaks`, which by
-    default span the values and, with `scale`, are centred on 0.
-
-    `annotation_row` and `annotation_col` are frames, matched by label, with a track for each
-    column. `annotation_colors` maps a track's name to a dict of its levels' colours or, for
-    numbers, to the colours of a ramp. `display_numbers` is `True`, or a text for each cell.
-
-    Cells, trees and fonts are measured in points, and `width` and `height` in inches. With
-    `filename`, which is written whole or not at all, or with `silent`, pyplot shows nothing.
+    - `color`: a list of colours or a Matplotlib colormap. They lie between `breaks`, which by
+      default span the values and, with `scale`, are centred on 0. `na_col` is for missing cells.
+    - `kmeans_k`: draw the centres of this many clusters of rows, in place of the rows.
+    - `scale`: "none", "row" or "column". It comes first, so the trees see it too.
+    - `cluster_rows`: `True`, `False` or a ready `Hclust`.
+    - `clustering_distance_rows`: a method of `dist`, "correlation" or a `Dist`.
+    - `clustering_method`: a linkage of `hclust`. `clustering_callback(tree, table)` may return
+      another tree to use.
+    - `cutree_rows`: open gaps between this many clusters. Without a tree, `gaps_row` lists the rows
+      that a gap follows.
+    - `legend`: draw the colour key, with ticks at `legend_breaks` that read `legend_labels`.
+    - `annotation_row`: a frame or Series with a track for each column, matched by label. If `mat`
+      has labels, it needs them too. A list, or a dict of lists, goes by position. `annotation` is
+      an old name for `annotation_col`.
+    - `annotation_colors`: a dict that maps a track's name to a dict of its levels' colours or, for
+      numbers, to the colours of a ramp. `drop_levels` leaves unused categories out of the legend.
+    - `labels_row`: labels to show in place of the table's own. `angle_col` turns the columns'.
+    - `display_numbers`: `True` writes each value in `number_format`. A table gives each cell's
+      text.
+    - `filename`: save the picture there, whole or not at all, in `width` and `height` inches. With
+      it, or with `silent`, pyplot shows nothing.
+    - `figsize` or `ax`: the inches of a new figure, or an Axes whose place the picture takes.
 
     >>> x = [[9, 1, 4], [8, 3, 3], [1, 2, 0], [0, 4, 1], [30, 10, 22], [20, 25, 40]]
     >>> pheatmap(x, scale="row", cutree_rows=2).tree_row.order
@@ -172,7 +183,15 @@ def pheatmap(
     n_rows, n_columns = table.values.shape
 
     annotation_col = annotation if is_absent(annotation_col) else annotation_col
-    tracks = annotations(table, annotation_col, annotation_row, annotation_colors, drop_levels)
+    rows_as, columns_as = (
+        ["mat.labels"] * 2 if isinstance(mat, Dist) else ["mat.index", "mat.columns"]
+    )
+    tracks = annotations(
+        matched(annotation_col, "annotation_col", table.columns, columns_as, n_columns),
+        matched(annotation_row, "annotation_row", table.rows, rows_as, n_rows),
+        annotation_colors,
+        drop_levels,
+    )
     row_labels = Lettering(
         line_names(labels_row, table.rows, n_rows, show_rownames),
         as_size(fontsize_row, "fontsize_row", unit=font),
@@ -240,7 +259,10 @@ def pheatmap(
 
 
 def _codes(cells: Floats, breaks: Floats, colours: int) -> Ints:
-    """Outliers take the end colours, and the first interval past the last colour repeats it."""
+    """Each cell's colour, or -1.
+
+    As in R, outliers take the end colours, and the first interval past the last colour repeats it.
+    """
     codes = np.searchsorted(breaks[1:], cells)
     is_missing = np.isnan(cells) | (codes > colours)
     codes.clip(max=colours - 1, out=codes)

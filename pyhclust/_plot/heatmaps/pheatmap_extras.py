@@ -1,9 +1,8 @@
-"""What `pheatmap` adds to the cells: annotations, numbers, labels and a key."""
+"""What `pheatmap` adds to the cells: numbers, labels and a key."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pyhclust._inputs.arguments import as_finite, as_positive
 from pyhclust._inputs.labels import Labels
@@ -11,47 +10,8 @@ from pyhclust._inputs.tables import Table, as_vector
 from pyhclust._plot.arguments import as_texts, label_texts
 from pyhclust._plot.heatmaps.arguments import as_cells, as_notes, is_absent
 from pyhclust._plot.heatmaps.picture import ColourKey
-from pyhclust._plot.palette import Palette
-from pyhclust._plot.tracks import Track, as_tracks, lined_up
 from pyhclust._runtime.arrays import Floats
 from pyhclust.colors._meaning import as_colours
-
-
-class Annotations(NamedTuple):
-    columns: list[Track]
-    rows: list[Track]
-    legends: list[Track]
-
-
-def annotations(
-    table: Table, of_columns: Any, of_rows: Any, colours: Any, drop_levels: bool
-) -> Annotations:
-    """Tracks of one name on both sides share their colours and their legend."""
-    height, width = table.values.shape
-    columns, rows = pd.DataFrame(), pd.DataFrame()
-    if not is_absent(of_columns):
-        columns = lined_up(of_columns, "annotation_col", table.columns, "mat.columns", width)
-    if not is_absent(of_rows):
-        rows = lined_up(of_rows, "annotation_row", table.rows, "mat.index", height)
-    palette, chosen = Palette(), None if is_absent(colours) else colours
-    legends: list[Track] = []
-
-    def track_of(values: "pd.Series[Any]") -> Track:
-        frame = values.to_frame(values.name)
-        legends.extend(as_tracks(frame, chosen, "annotation_colors", palette, drop_levels))
-        return legends[-1]
-
-    column_tracks = []
-    row_tracks: dict[int, Track] = {}
-    for name, values in columns.items():
-        twins = np.flatnonzero(rows.columns == name)[: int(name != "")]
-        track = track_of(pd.concat([values, *(rows.iloc[:, twin] for twin in twins)]))
-        column_tracks.append(track._replace(colours=track.colours[:width]))
-        row_tracks |= {twin: track._replace(colours=track.colours[width:]) for twin in twins}
-    in_order = [
-        row_tracks.get(at) or track_of(values) for at, (_, values) in enumerate(rows.items())
-    ]
-    return Annotations(column_tracks, in_order, legends)
 
 
 def numbers(given: Any, table: Table, form: str) -> Any:
@@ -73,7 +33,7 @@ def numbers(given: Any, table: Table, form: str) -> Any:
 
 
 def number_colours(given: Any, height: int, width: int) -> Floats:
-    """As in R, several are used in turn down each drawn column: they do not move with the cells."""
+    """The colour of each drawn cell's number. As in R, they go down the columns as drawn."""
     is_table = np.shape(given) == (height, width) and isinstance(np.ravel(given)[0], str)
     colours = as_colours(np.ravel(given, "F") if is_table else given, "number_color")
     return np.resize(colours, (width, height, 4)).transpose(1, 0, 2)
@@ -92,13 +52,13 @@ def colour_key(breaks: Any, labels: Any) -> ColourKey:
 
 
 def line_names(given: Any, own: Labels, count: int, is_shown: bool) -> list[str]:
-    """Unlike R's other heat maps, this one does not number lines that have no names."""
+    """The labels of a side. Unlike the other heat maps, this one has no default numbers."""
     has_names = given is not None or own is not None
     return label_texts(given, own, count) if is_shown and has_names else []
 
 
 def as_angle(given: Any) -> float:
-    """R takes it as text too."""
+    """`angle_col` in degrees. R takes it as text too."""
     is_digits = isinstance(given, str) and given.isdecimal()
     return as_finite(int(given) if is_digits else given, "angle_col")
 

@@ -21,7 +21,7 @@ from pyhclust._tree.tree import Hclust, require_tree
 
 
 def scaled(values: Floats, scale: str) -> Floats:
-    """Unlike `scale`, R takes the two-pass mean here, and the deviation of the raw values."""
+    """The z-scores. Unlike `scale`, they take the two-pass mean, and the raw values' deviation."""
     lines = values.T if scale == "row" else values
     moments = column_moments(lines, skip_missing=True)
     with np.errstate(all="ignore"):
@@ -50,7 +50,7 @@ def tree_of(
 
 
 def gaps_of(side: str, tree: Hclust | None, k: Any, gaps: Any, count: int) -> Ints:
-    """Between the `k` clusters of a tree. Only a side that has none takes the given `gaps`."""
+    """The lines that a gap follows: between the tree's `k` clusters or, with no tree, `gaps`."""
     if tree is None:
         return as_positions(gaps, count, f"gaps_{side[:-1]}")
     if is_absent(k):

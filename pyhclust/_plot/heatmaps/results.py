@@ -27,9 +27,16 @@ class Drawn:
 
 @dataclass(frozen=True, eq=False)
 class Heatmap(Drawn):
-    """`row_ind` lists the rows from the bottom up, and `col_ind` the columns from the left.
+    """The result of `heatmap`. A notebook shows it as its picture.
 
-    Both count from 1. `Rowv` and `Colv` are the trees as drawn, and `ax` holds the cells.
+    - `row_ind` and `col_ind`: the rows from the bottom up, and the columns from the left, counted
+      from 1. With `revC`, the rows run from the top down.
+    - `Rowv` and `Colv`: the trees as drawn, or `None`.
+    - `figure` and `ax`: the Matplotlib figure, and the Axes of the cells.
+
+    >>> from pyhclust import heatmap
+    >>> heatmap([[9, 1], [0, 3], [8, 2]]).row_ind
+    array([2, 1, 3])
     """
 
     row_ind: Ints
@@ -42,10 +49,17 @@ class Heatmap(Drawn):
 
 @dataclass(frozen=True, eq=False)
 class Heatmap2(Heatmap):
-    """A `Heatmap` with the colours `col`, which lie between `breaks`.
+    """The result of `heatmap_2`. It has the fields of a `Heatmap`, and these.
 
-    `carpet` has the values as drawn, clamped to the breaks and transposed, with the bottom row
-    first. The means and standard deviations of `scale` are in the order of `row_ind` or `col_ind`.
+    - `col` and `breaks`: the colours, and the values that they lie between.
+    - `carpet`: the values as drawn, clamped to the breaks and transposed, with the bottom row
+      first.
+    - `rowMeans`, `rowSDs`, `colMeans` and `colSDs`: what `scale` took, in the order of `row_ind` or
+      `col_ind`, or else `None`.
+
+    >>> from pyhclust import heatmap_2
+    >>> heatmap_2([[9, 1], [0, 3], [8, 2]], col="bluered", breaks=4).col
+    ['#0000FF', '#FFFFFF', '#FF0000']
     """
 
     breaks: Floats = field(repr=False)
@@ -58,22 +72,33 @@ class Heatmap2(Heatmap):
 
     @property
     def rowDendrogram(self) -> Hclust | None:
+        """R's name for `Rowv`."""
         return self.Rowv
 
     @property
     def colDendrogram(self) -> Hclust | None:
+        """R's name for `Colv`."""
         return self.Colv
 
     @property
     def colorTable(self) -> pd.DataFrame:
+        """A row for each "color", with the "low" and the "high" end of its values."""
         return pd.DataFrame({"low": self.breaks[:-1], "high": self.breaks[1:], "color": self.col})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pheatmap(Drawn):
-    """The `order` of `tree_row` runs from the top down, and that of `tree_col` from the left.
+    """The result of `pheatmap`. A notebook shows it as its picture.
 
-    `kmeans` is the partition of `kmeans_k`, `breaks` bound the colours, and `ax` holds the cells.
+    - `tree_row` and `tree_col`: the trees, or `None`. Their `order` runs from the top down, and
+      from the left.
+    - `kmeans`: the partition that `kmeans_k` asked for, or `None`.
+    - `breaks`: the values that the colours lie between.
+    - `figure` and `ax`: the Matplotlib figure, and the Axes of the cells.
+
+    >>> from pyhclust import cutree, pheatmap
+    >>> cutree(pheatmap([[9, 1], [0, 3], [8, 2]], silent=True).tree_row, k=2)
+    array([1, 2, 1])
     """
 
     tree_row: Hclust | None

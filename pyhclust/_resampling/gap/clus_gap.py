@@ -44,16 +44,23 @@ def clusGap(
     verbose: bool = True,
     **more: Any,
 ) -> ClusGap:
-    """The gap statistic for 1 to `K_max` clusters of the rows of `x`. `maxSE` picks a k from it.
+    """The gap statistic for 1 to `K_max` clusters of the rows of `x`, as a `ClusGap`.
 
-    `FUNcluster(x, k, **more)` gives each row's cluster, or a result that has them, as `kmeans` and
-    `pam` do. The spread within its clusters, from distances to the power `d_power`, is compared
-    with that in `B` uniform tables. They fill a box along the principal axes of `x` or, with
-    `spaceH0="original"`, along its columns. `verbose=False` hides the progress bar.
+    It compares the spread within the clusters with that in uniform random tables. `maxSE` picks a
+    number of clusters from it, and `plot` draws it. The tables are those that R draws after the
+    same `set_seed`.
 
-    `n_jobs` and `joblib.parallel_config` choose the workers. By default `kmeans` and `pam` run on
-    threads, and a function of your own in the calling thread. The result is the same on any, unless
-    the function keeps a state of its own between calls, such as a NumPy `Generator`.
+    - `FUNcluster`: it is called as `FUNcluster(x, k, **more)`, and gives each row's cluster, or a
+      result that has them, as `kmeans` and `pam` do.
+    - `B`: the number of random tables.
+    - `d_power`: the power of the distances in the spread. 2 is that of the original paper.
+    - `spaceH0`: the tables fill a box along the principal axes of `x` ("scaledPCA"), or along its
+      columns ("original").
+    - `n_jobs`: the number of workers, whose kind `joblib.parallel_config` chooses. By default
+      `kmeans` and `pam` run on threads, and a function of your own in the calling thread. The
+      result is the same on any, unless the function keeps a state between calls, such as a NumPy
+      `Generator`.
+    - `verbose`: `False` hides the progress bar.
 
     >>> from pyhclust import kmeans, maxSE, set_seed
     >>> set_seed(1)

@@ -22,7 +22,7 @@ _NANOSECONDS_TO_ADD = 2
 
 
 class _InHand(NamedTuple):
-    """One cluster's `points`, which `reader` sees too, and `columns` has `packed`."""
+    """Scratch for one cluster: its `points`, which `reader` sees too, and `packed` as `columns`."""
 
     reader: Reader
     points: Floats
@@ -55,7 +55,7 @@ def log_dispersions(x: Floats, partitions: Floats, power: float) -> Floats:
 def _add_up(
     points: Floats, partitions: Floats, hand: _InHand, zero: Number, pulse: Ints, totals: Floats
 ) -> None:
-    """Labels are finite, and take their turns from the lowest up."""
+    """Twice W for each partition. Its labels are finite, and take their turns from the lowest."""
     for at in range(len(totals)):
         total, label = zero, -math.inf
         while label < math.inf:
@@ -66,7 +66,7 @@ def _add_up(
 
 @helper
 def _take_cluster(points: Floats, labels: Floats, label: float, hand: _InHand) -> tuple[int, float]:
-    """Returns its size, and the next higher label."""
+    """Copy the cluster `label` to `hand`. Returns its size, and the next higher label."""
     size, following = 0, math.inf
     for row in range(len(points)):
         if labels[row] == label:

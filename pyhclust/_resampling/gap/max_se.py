@@ -12,11 +12,15 @@ _METHODS = ("firstSEmax", "Tibs2001SEmax", "globalSEmax", "firstmax", "globalmax
 
 
 def maxSE(f: Any, SE_f: Any, method: str = "firstSEmax", SE_factor: float = 1) -> int:
-    """The k, from 1, at which `f` is highest, allowing for `SE_factor` standard errors `SE_f`.
+    """The number of clusters to choose, from a score `f` and its standard error `SE_f` for each k.
 
-    - "globalmax" and "firstmax": the highest value, and the first that the next does not exceed.
-    - "globalSEmax" and "firstSEmax": the first value within the allowance of that maximum.
-    - "Tibs2001SEmax": the first that the next does not exceed by more than its allowance.
+    The first score is for k = 1. A score's allowance is `SE_factor` times its error. `method`
+    picks:
+
+    - "globalmax": the highest score.
+    - "firstmax": the first score that the next does not exceed.
+    - "globalSEmax" and "firstSEmax": the first score within the allowance of that maximum.
+    - "Tibs2001SEmax": the first score that the next does not exceed by more than its allowance.
 
     >>> maxSE([1, 2.8, 3, 2], [0.5] * 4), maxSE([1, 2.8, 3, 2], [0.5] * 4, "firstmax")
     (2, 3)

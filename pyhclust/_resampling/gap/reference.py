@@ -13,7 +13,7 @@ from pyhclust._tables.random.generator import stream_of
 
 
 class Box(NamedTuple):
-    """Its sides run along the rows of `axes` or, if there are none, along the data's columns."""
+    """A box for `n` rows. Its sides run along the rows of `axes`, or else the data's columns."""
 
     n: int
     centre: Floats
@@ -22,7 +22,7 @@ class Box(NamedTuple):
     axes: Floats
 
     def draw(self) -> Floats:
-        """Side by side, as `runif` does, which draws nothing for a side of no length."""
+        """A uniform table, drawn a side at a time. As in `runif`, a side of 0 takes no draws."""
         uniforms = stream_of(None).uniforms(self.n * int(np.count_nonzero(self.length)))
         table = np.zeros((self.n, len(self.centre)))
         _fill(self, uniforms, target_r().fusion, table)
@@ -41,7 +41,7 @@ def box_around(x: Floats, *, is_rotated: bool) -> Box:
 
 @tight_kernel
 def _fill(box: Box, uniforms: Floats, fusion: Fusion, table: Floats) -> None:
-    """A BLAS would rotate with the rounding of the worker's processor and threads."""
+    """Place the `uniforms` in the box. A BLAS would round as the worker's processor does."""
     for row in range(box.n):
         at = row
         for side in range(len(box.low)):

@@ -13,7 +13,15 @@ from pyhclust._resampling.gap.max_se import maxSE
 class ClusGap:
     """The result of `clusGap`, with R's fields.
 
-    `Tab` has a row for each k from 1, and the columns "logW", "E.logW", "gap" and "SE.sim".
+    - `Tab`: a frame with a row for each k from 1. "logW" is the logarithm of the spread within the
+      clusters, "E.logW" its mean in the random tables, "gap" their difference, and "SE.sim" the
+      standard error.
+    - `n`: the number of rows of the data.
+    - `spaceH0` and `B`: as they were given.
+
+    >>> from pyhclust import clusGap, pam
+    >>> clusGap([[0], [1], [2], [50], [51], [52]], pam, 3, B=5).Tab.shape
+    (3, 4)
     """
 
     Tab: pd.DataFrame

@@ -39,7 +39,7 @@ class ColumnDistances(ABC):
 
     @abstractmethod
     def whole(self) -> Dist:
-        """For all rows."""
+        """The distances over all rows of the table."""
 
     @abstractmethod
     def exact(self, samples: Ints, matrices: Floats) -> None:

@@ -56,7 +56,7 @@ class _Sums(NamedTuple):
 
 
 def centred(values: Floats, *, drops_incomplete: bool) -> Centred | None:
-    """None if the bound does not hold for this table."""
+    """The table as `estimate` takes it, or None if the bound does not hold for it."""
     is_gap = np.isnan(values)
     is_kept = ~(is_gap.any(axis=1) & drops_incomplete)
     reach = np.abs(values).max(axis=0, initial=0, where=~is_gap)
@@ -114,7 +114,7 @@ def _weigh(sample: Ints, is_kept: Bools, sums: _Sums) -> int:
 
 @helper
 def _sum_products(values: Floats, sums: _Sums, used: int, p: int, matrix: Floats) -> None:
-    """Also the `whole` sums, where a gap counts as a row."""
+    """Put the products of columns in `matrix`, and fill `whole`, where a gap counts as a row."""
     (weights, rows, panel, whole, _), width, stride = sums, values.shape[1], matrix.shape[1]
     zero = like(lane_numbers(), 0.0)
     for left in range(0, p, WIDTH):
@@ -140,7 +140,7 @@ def _sum_products(values: Floats, sums: _Sums, used: int, p: int, matrix: Floats
 
 @helper
 def _sum_hidden(table: Centred, sums: _Sums, used: int) -> None:
-    """For the count, that is the rows in which both have a gap."""
+    """Fill `sums.hidden`. Its count is of the rows in which both columns have a gap."""
     hidden, width = sums.hidden, table.values.shape[1]
     for at in range(0, hidden.size, WIDTH):
         store(hidden, at, like(lane_numbers(), 0.0))

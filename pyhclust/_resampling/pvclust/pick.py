@@ -23,10 +23,14 @@ class Picked(NamedTuple):
 def pvpick(
     x: Pvclust, alpha: float = 0.95, pv: str = "au", type: str = "geq", max_only: bool = True
 ) -> Picked:
-    """The clusters, other than the root, whose p-value `pv` is at least `alpha`.
+    """The clusters of a `pvclust` result whose p-value is at least `alpha`, other than the root.
 
-    `pv` is "au", "bp" or "si". `type` may also be "leq", "gt" or "lt". `max_only` leaves out
-    those that lie inside another. Members are labels or, where there are none, numbers from 1.
+    The result's `clusters` has the members of each, as labels or else as numbers from 1. Its
+    `edges` has their rows in `x.edges`.
+
+    - `pv`: the p-value to go by, which is "au", "bp" or "si".
+    - `type`: how it must compare with `alpha`, which is "geq", "leq", "gt" or "lt".
+    - `max_only`: leave out the clusters that lie inside another that is picked.
 
     >>> from pyhclust import pvclust
     >>> table = [[i, i + i % 2, i % 5] for i in range(30)]

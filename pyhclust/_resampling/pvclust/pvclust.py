@@ -43,16 +43,21 @@ def pvclust(
     store: bool = False,
     weight: bool = False,
 ) -> Pvclust:
-    """Cluster the columns of `data`, and find a p-value for each cluster by resampling the rows.
+    """The tree of the columns of `data`, with a p-value for each cluster from resampling the rows.
 
-    `method_dist` is "correlation", "abscor", "uncentered", a method of `dist`, or a function that
-    gives the `Dist` between a table's columns. `use_cor` is the `use` of `cor`. There are `nboot`
-    replicates for each of `r`, the sizes of the samples as shares of the rows. `iseed` goes to
-    `set_seed`, and `quiet` hides the progress bar.
+    `pvpick` lists the well supported clusters of the result, and `plot` and `pvrect` draw them.
 
-    `n_jobs` and `joblib.parallel_config` choose the workers; the default is threads on this
-    machine. The counts are always those of R's sequential run. R's `parallel`, `store` and
-    `weight` must stay false.
+    - `method_hclust`: a linkage of `hclust`.
+    - `method_dist`: "correlation", "abscor", "uncentered", a method of `dist`, or a function that
+      gives the `Dist` between the columns of a table.
+    - `use_cor`: the `use` of `cor`.
+    - `nboot`: the number of resamples of each size.
+    - `r`: those sizes, as shares of the rows. By default they go from 0.5 to 1.4 in steps of 0.1.
+    - `iseed`: a seed for `set_seed`.
+    - `n_jobs`: the number of workers, whose kind `joblib.parallel_config` chooses. The default is
+      threads on this machine. The counts are always those of R's sequential run.
+    - `quiet`: hide the progress bar.
+    - `parallel`, `store` and `weight` must stay false.
 
     >>> table = [[i, i + i % 7, i % 5] for i in range(10)]
     >>> result = pvclust(table, nboot=100, iseed=1)
@@ -110,7 +115,10 @@ def _refuse_lacking(parallel: object, store: object, weight: object) -> None:
 
 
 def _sample_sizes(r: Any, n: int, least: int) -> list[int]:
-    """R takes one row of a matrix for a vector, so the `least` is 2 except for a frame."""
+    """The rows in a sample for each `r`.
+
+    R takes one row of a matrix for a vector, so the `least` is 2 except for a frame.
+    """
     shares = as_vector(r, "r")
     if len(shares) == 1:
         if shares[0] != 1:
@@ -128,7 +136,7 @@ def _sample_sizes(r: Any, n: int, least: int) -> list[int]:
 
 
 def _finite(d: Dist) -> Dist:
-    """`hclust` would speak of rows."""
+    """`d`, if all of it is finite. The error of `hclust` would speak of rows, not columns."""
     if (fault := first_pair_beyond(d._source, np.inf)) is None:
         return d
     for column in fault[:2] if d.n > 2 else ():

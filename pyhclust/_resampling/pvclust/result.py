@@ -13,9 +13,18 @@ from pyhclust._tree.tree import Hclust
 class Pvclust:
     """The result of `pvclust`, with R's fields.
 
-    Edge `i` is the cluster made at step `i` of `hclust`, and row `i`, from 1, of both frames.
-    `edges` has its p-values "si", "au" and "bp", their standard errors, and the fit's "v", "c" and
-    "pchi". `count` has the number of replicates that hold it, out of `nboot`, at each size `r`.
+    Edge `i` is the cluster made at step `i` of the tree, and has the index `i` in both frames.
+
+    - `hclust`: the tree of the columns.
+    - `edges`: a frame with the p-values "si" (selective inference), "au" (approximately unbiased)
+      and "bp" (bootstrap probability), their standard errors, and the fit's "v", "c" and "pchi".
+    - `count`: a frame with the number of resamples that have each edge, in a column for each size.
+    - `nboot` and `r`: for each size, the number of resamples, and their share of the rows.
+
+    >>> from pyhclust import pvclust
+    >>> result = pvclust([[i, i + i % 2, i % 5] for i in range(30)], nboot=20, iseed=1)
+    >>> float(result.edges.loc[1, "au"])
+    1.0
     """
 
     hclust: Hclust

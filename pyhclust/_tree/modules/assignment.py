@@ -35,7 +35,7 @@ class _Region(NamedTuple):
 
 
 def assigned(walk: BranchWalk, d: Blocks, rules: PamRules) -> Ints:
-    """The clusters with what joins them. They are always measured as they were before."""
+    """Each observation's cluster after this stage. Newcomers do not count in later distances."""
     clusters, grown = walk.numbers, walk.numbers.copy()
     batches = list(_batches(walk, rules)) if walk.clusters else []
     if not batches:
@@ -60,7 +60,7 @@ def assigned(walk: BranchWalk, d: Blocks, rules: PamRules) -> Ints:
 
 
 def _batches(walk: BranchWalk, rules: PamRules) -> Iterator[tuple[_Region, list[list[int]]]]:
-    """Some units of one region, which are all single or all larger."""
+    """The units in batches. Those of a batch share a region, and are all single or all larger."""
     if rules.respects_dendro:
         regions = [_Region(each.parts, each.size, each.loose) for each in walk.compounds]
     else:

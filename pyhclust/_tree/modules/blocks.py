@@ -21,7 +21,7 @@ _CELLS_OF_A_BAND = 2**17
 
 
 class Blocks(NamedTuple):
-    """A matrix need not be symmetric. As in R, both of its triangles count."""
+    """The distances, as a `Source` or a matrix. As in R, both triangles of a matrix count."""
 
     cells: Source | Floats
     labels: Labels
@@ -54,7 +54,7 @@ class Blocks(NamedTuple):
         return self if isinstance(self.cells, Source) else self._replace(cells=self.cells.T)
 
     def between(self, rows: Ints, columns: Ints) -> Floats:
-        """With 0 from an observation to itself."""
+        """The distances from each of `rows` to each of `columns`, with 0 from one to itself."""
         if isinstance(self.cells, Source):
             block = between(self.cells, rows, columns)
         else:
@@ -82,7 +82,7 @@ class Blocks(NamedTuple):
         return found[:-1] / sizes[:, np.newaxis], found[-1]
 
     def sums_within(self, members: Ints) -> Floats:
-        """R's sum of the distances from all of them to each."""
+        """For each of the `members`, R's sum of the distances from all of them."""
         return self.by_column(column_sums, members, members)
 
     def by_column(self, summary: Callable[[Floats], Floats], rows: Ints, columns: Ints) -> Floats:

@@ -16,7 +16,7 @@ from pyhclust._tree.tree import Hclust
 
 @dataclass(eq=False, slots=True)
 class SimpleBranch:
-    """It is born at the step where two observations merge. Later `members` go on the end."""
+    """A branch that began at step `birth` with two observations. Later `members` go on the end."""
 
     birth: int
     members: list[int]
@@ -32,7 +32,7 @@ class SimpleBranch:
 
 @dataclass(eq=False, repr=False, slots=True)
 class CompoundBranch:
-    """Two branches that both stood. What it takes in after that is `loose` on it."""
+    """Two branches that were both distinct when they met. Whatever joins later is `loose`."""
 
     halves: "tuple[SimpleBranch | CompoundBranch, SimpleBranch | CompoundBranch]"
     size: int
@@ -155,7 +155,7 @@ class BranchWalk:
 
 
 def _steps_below(tree: Hclust, cut: float) -> Ints:
-    """Counted from 0."""
+    """The steps at or below the height `cut`, counted from 0."""
     steps = np.flatnonzero(tree.height <= cut)
     children = tree.merge[steps]
     is_above = (children > 0) & (tree.height[children.clip(1) - 1] > cut)

@@ -18,7 +18,7 @@ _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 
 
 def standardColors(n: int | None = None) -> list[str]:
-    """The first `n` of the 435 names of R's colours that `labels2colors` gives out.
+    """The names of the colours that `labels2colors` gives out: all 435, or the first `n`.
 
     >>> standardColors(4)
     ['turquoise', 'blue', 'brown', 'yellow']
@@ -42,11 +42,15 @@ def labels2colors(
     naColor: str = "grey",
     commonColorCode: bool = True,
 ) -> Any:
-    """The name of a colour for each label, in the same shape.
+    """WGCNA's name of a colour for each cluster number or class, in the same shape as `labels`.
 
-    Cluster `k` gets the `k`-th of `colorSeq`, by default `standardColors()`. 0 is "grey", even
-    without `zeroIsGrey`, as in R. Text, categories and truth values are numbered in sorted order:
-    over all columns of a table or, without `commonColorCode`, within each.
+    Cluster `k` gets the `k`-th colour, and 0 is "grey". Text, categories and truth values are first
+    numbered in sorted order.
+
+    - `zeroIsGrey` has no effect: as in R, 0 is grey either way.
+    - `colorSeq`: the colours to give out, by default `standardColors()`.
+    - `naColor`: the colour of a missing label.
+    - `commonColorCode`: number the classes over all columns of a table, rather than within each.
 
     >>> labels2colors([1, 0, 2, 1]).tolist()
     ['turquoise', 'grey', 'blue', 'turquoise']
@@ -86,7 +90,7 @@ def _checked_colors(colorSeq: Any) -> list[str]:
 
 
 def _cells(labels: Any) -> NDArray[np.object_]:
-    """As in R, categories count as text, whatever their order."""
+    """The labels as an array of objects. As in R, categories count as text, in any order."""
     if isinstance(labels, pd.DataFrame) and labels.size:
         return np.column_stack([_cells(column) for _, column in labels.items()])
     if isinstance(getattr(labels, "dtype", None), pd.CategoricalDtype):

@@ -49,17 +49,27 @@ def cutreeDynamic(
     indent: int = 0,
     **others: Any,
 ) -> Any:
-    """Cut each branch of a tree at a height of its own, by its shape.
+    """Clusters found by the shape of a tree's branches, as R's dynamicTreeCut finds them.
 
-    Clusters are numbered from 1 by falling size, and 0 marks observations that are in none. The
+    They are numbered from 1 by falling size, and 0 marks the observations that are in none. The
     result is a Series if the tree has labels.
 
-    "hybrid" keeps the branches below `cutHeight` that have `minClusterSize` members, a tight core
-    and a gap above it. `deepSplit`, from 0 to 4 and by default 1, sets both limits: more gives
-    smaller clusters. With `pamStage`, the other observations may then join the nearest cluster.
-    `distM` is the `Dist` or square matrix that the tree was made from.
-
-    "tree" needs only the tree. A true `deepSplit` divides its clusters again and again.
+    - `cutHeight`: no cluster reaches above it. By default it is just below the top.
+    - `minClusterSize`: the fewest members of a cluster.
+    - `method`: "hybrid" keeps the branches that have a tight core and a gap above it. "tree" looks
+      at the heights alone, and ignores all arguments after `deepSplit`.
+    - `distM`: the `Dist` or square matrix that the tree was made from. "hybrid" needs it.
+    - `deepSplit`: for "hybrid", from 0 to 4 and by default 1; more gives smaller clusters. For
+      "tree", whether to divide the clusters again and again.
+    - `maxCoreScatter` and `minGap`: limits on the core and the gap in place of those of
+      `deepSplit`. `minSplitHeight`: the level below which branches always merge. All three are
+      shares of the range from the low merges up to `cutHeight`, and their `Abs` forms are heights.
+    - `pamStage`: let the other observations join the nearest cluster, if it is nearer than
+      `maxPamDist` or than its own radius. `maxDistToLabel` is an old name for `maxPamDist`.
+    - `pamRespectsDendro`: they may join only clusters of their own branch.
+    - `useMedoids`: measure to a cluster's medoid, rather than to all of its members.
+    - `respectSmallClusters`: a branch that was only too small joins as a whole.
+    - `verbose` and `indent` have no effect.
 
     >>> from pyhclust import dist, hclust
     >>> d = dist([3, 20, 27, 33, 35, 36, 40, 41, 42, 48, 50, 52])

@@ -19,13 +19,16 @@ _ON_A_LIMIT = (
 
 
 class ByAverage:
-    """A distance that is surely below `near_enough` is only estimated."""
+    """Measures to all members of a cluster. A distance surely below `near_enough` is estimated."""
 
     def __init__(self, d: Blocks, members: list[Ints], near_enough: float) -> None:
         self._d, self._members, self._near_enough = d, members, near_enough
 
     def nearest(self, candidates: Ints, units: list[list[int]]) -> tuple[Ints, Floats]:
-        """The oldest wins a tie. As in R, all that is in no cluster competes as 0."""
+        """Each unit's nearest cluster and its distance.
+
+        The oldest wins a tie. As in R, all that is in no cluster competes as cluster 0.
+        """
         candidates = np.unique(candidates)
         distances, error = self._estimates(candidates, units)
         least = distances.min(axis=0)
@@ -67,7 +70,10 @@ class ByMedoid:
         self._medoids = np.array([self._medoid(each) for each in members[1:]])
 
     def nearest(self, candidates: Ints, units: list[list[int]]) -> tuple[Ints, Floats]:
-        """As in R, the winner's place among the clusters picks one of all the candidates."""
+        """Each unit's nearest cluster and its distance.
+
+        As in R, the winner's index among the clusters is used as one among all the candidates.
+        """
         if not candidates.any():
             raise ValueError(_ON_A_LIMIT)
         own = [unit[0] if len(unit) == 1 else self._medoid(np.array(unit)) for unit in units]

@@ -48,7 +48,7 @@ def _runs(tree: Hclust, cut: float, least: float) -> list[tuple[int, int]]:
 
 
 def _breaks(heights: Floats, least: float) -> list[int]:
-    """Those of the first level that leaves any."""
+    """Where to divide a run: the breaks at the first of three levels that gives any."""
     if len(heights) == 1:
         raise ValueError(
             "the tree method would have to divide a branch of one leaf, and R stops there too. "
@@ -88,7 +88,7 @@ def _rises(heights: Floats, level: float, least: float) -> list[int]:
 
 
 def _fused(breaks: list[int], heights: Floats, least: float) -> list[int]:
-    """Without those that precede a short piece which is lower than all since the last break."""
+    """Drop each break before a short piece that is lower than all since the last break."""
     if len(breaks) < 2:
         return breaks
     kept = [1]  # R's means leave out the first leaf.

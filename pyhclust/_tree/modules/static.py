@@ -12,9 +12,10 @@ from pyhclust._tree.tree import Hclust, require_tree
 
 
 def cutreeStatic(dendro: Hclust, cutHeight: float = 0.9, minSize: float = 50) -> Any:
-    """Cut a tree at one height, and keep the clusters of `minSize` or more observations.
+    """The clusters of `minSize` or more observations below `cutHeight`, as WGCNA finds them.
 
-    They are numbered from 1 by falling size, and all else is 0.
+    They are numbered from 1 by falling size, and 0 marks the observations that are in none. The
+    result is a Series if the tree has labels.
 
     >>> from pyhclust import dist, hclust
     >>> cutreeStatic(hclust(dist([0, 1, 10, 20, 21, 22])), cutHeight=5, minSize=2)

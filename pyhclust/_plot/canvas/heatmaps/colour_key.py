@@ -54,7 +54,7 @@ def _fill(ax: Axes, xs: Any, ys: Any, colours: Floats) -> None:
 
 
 def _round_ticks(low: float, high: float, count: int) -> tuple[Floats, list[str]]:
-    """Of at most `count` intervals. The texts have no offset, which would need room of its own."""
+    """Round ticks for at most `count` intervals, and their texts, which have no common offset."""
     ticks = np.asarray(MaxNLocator(count, steps=[1, 2, 5, 10]).tick_values(low, high))
     step = ticks[1] - ticks[0]
     ticks[abs(ticks) < step / 1e6] = 0
@@ -66,7 +66,7 @@ def _round_ticks(low: float, high: float, count: int) -> tuple[Floats, list[str]
 
 
 def _level_ticks(low: float, high: float, font: float, length: float) -> tuple[Floats, list[str]]:
-    """As many as can stand side by side, and 0 among them."""
+    """As many round ticks as can stand side by side in `length` points, and 0 among them."""
     ticks, texts = _round_ticks(low, high, _MOST_INTERVALS)
     spacing = length * (ticks[1] - ticks[0]) / (high - low)
     stride = math.ceil((longest(texts, font) + font / 2) / spacing)

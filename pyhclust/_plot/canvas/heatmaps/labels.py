@@ -35,7 +35,7 @@ def write_along(
     room: float = 0,
     **more: Any,
 ) -> None:
-    """Below an x axis, or right of a y axis, with the nearer end of each text at its place."""
+    """Write texts below an x axis or right of a y axis, each with its near end at its place."""
     is_below = isinstance(axis, XAxis)
     turn = math.radians(style.angle + 90 * is_below)
     along, across = style.justification

@@ -56,7 +56,7 @@ class Plan(NamedTuple):
 
 
 def make_plan(picture: Picture, room: Floats) -> Plan:
-    """`room` is NaN where the figure may have the size that suits it."""
+    """Plan the picture for the width and height in `room`. Either is NaN if it is free."""
     font, is_free = picture.font or font_size(), np.isnan(room)
     columns, rows = picture.columns, picture.rows
     needed = _AMPLE_CELL * np.array([len(columns.order), len(rows.order)])
@@ -170,7 +170,7 @@ def _depth(gauge: Gauge, other: Side, font: float) -> float:
 
 
 def _size_of_keys(picture: Picture, font: float, tallest: float) -> Floats:
-    """Of the colour key and the legends on the right."""
+    """The width and height of the colour key and the legends on the right."""
     size, key = np.zeros(2), picture.key
     if key is not None and key.corner is None:
         ends = [f"{end:.4g}" for end in picture.shades.breaks[[0, -1]]]
