@@ -6,13 +6,13 @@ from matplotlib.text import Text
 
 from pyhclust._plot.canvas.keys import key_column
 from pyhclust._plot.palette import Palette
-from pyhclust._plot.tracks import aligned, as_tracks
+from pyhclust._plot.tracks import as_tracks, lined_up
 
 LABELS = pd.Index(list("abcd"))
 
 
 def tracks_of(given, palettes=None, labels=LABELS, **options):
-    frame = aligned(given, "bars", labels, "tree.labels", 4 if labels is None else len(labels))
+    frame = lined_up(given, "bars", labels, "tree.labels", 4 if labels is None else len(labels))
     return as_tracks(frame, palettes, "bar_colors", Palette(), **options)
 
 
