@@ -5,6 +5,7 @@ import warnings
 
 from benchmarks import (
     analysis,
+    colours,
     comparing,
     cutting,
     dendrograms,
@@ -41,6 +42,7 @@ SUITES = {
     "tree-functions": dendrograms.functions,
     "dendrograms": dendrograms.figures,
     "heat-maps": figures.heat_maps,
+    "colours": colours.beside_r,
     "resampling": resampling.beside_r,
     "platforms": platforms.beside_the_default,
     "compare-frames": comparing.frames,

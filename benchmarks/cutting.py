@@ -1,4 +1,4 @@
-"""`cutreeDynamic` beside R's, on up to 20,000 genes, which take about 7 GiB."""
+"""`cutreeDynamic` beside R's, on up to 10,000 genes."""
 
 import os
 import pickle
@@ -26,7 +26,6 @@ cutreeDynamic(tree, distM=distM)
 print(time.perf_counter() - start)
 """
 _VARIANTS = (
-    {"deepSplit": 0},
     {"deepSplit": 4},
     {"pamRespectsDendro": False},
     {"useMedoids": True},
@@ -69,6 +68,8 @@ def _first_call(tree: ph.Hclust, distM: Any) -> float:
 
 def _by_correlation(name: str, x: np.ndarray, **more: Any) -> Iterator[Row]:
     forms = {"stored Dist": lambda: ph.as_dist(1 - ph.cor(x)), "matrix": lambda: 1 - ph.cor(x)}
+    if more:  # Only the defaults are timed in both forms.
+        del forms["matrix"]
     return _rows(name, x, "1 - cor(x)", forms, **more)
 
 
@@ -76,10 +77,11 @@ def beside_r() -> Iterator[Row]:
     nci60 = np.asarray(ph.read_rdata("fixtures/data/nci60.rda")["expression"])[:, :5000]
     yield from _by_correlation("60 genes of NCI60", nci60[:, :60], minClusterSize=5)
     yield from _by_correlation("500 genes of NCI60", nci60[:, :500])
-    for more in ({}, *_VARIANTS):
-        yield from _by_correlation("5,000 genes of NCI60", nci60, **more)
+    yield from _by_correlation("5,000 genes of NCI60", nci60)
+    for more in _VARIANTS:
+        yield from _by_correlation("2,000 genes of NCI60", nci60[:, :2000], **more)
     scaled = ph.scale(nci60)
     lazy = {"lazy Dist": lambda: ph.dist(scaled.T)}
     yield from _rows("5,000 genes of NCI60", scaled, "as.matrix(dist(t(x)))", lazy)
-    for depth in (0, 2):  # The lower leaves many more genes for the second stage.
-        yield from _by_correlation("20,000 simulated genes", genes(20_000), deepSplit=depth)
+    # The lowest depth leaves the most genes for the second stage.
+    yield from _by_correlation("10,000 simulated genes", genes(10_000), deepSplit=0)

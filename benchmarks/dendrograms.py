@@ -20,7 +20,8 @@ import pyhclust as ph
 from benchmarks.timing import Row, in_r, race
 from tests.exact import assert_same_bits
 
-_SETUP = "suppressMessages(library(dendextend))"
+_FIGURES_GROUP = "Dendrograms to PNG"
+_SETUP = "suppressMessages({ library(dendextend); loadNamespace('ape') })"
 _FIRST_CALL = """
 import pickle, sys, time
 from benchmarks.dendrograms import FIGURES, FUNCTIONS, Trees
@@ -83,7 +84,7 @@ FUNCTIONS = {
         lambda t: hierarchy.to_tree(t.Za),
         "sapply(value$lower, nleaves)",
     ),
-    "prune": Job(lambda t: ph.prune(t.a, t.leaves).merge, "prune(a, leaves)$merge", 2000),
+    "prune": Job(lambda t: ph.prune(t.a, t.leaves).merge, "prune(a, leaves)$merge", 3000),
     "cutree from the left": Job(
         lambda t: ph.cutree(t.a, 8, order_clusters_as_data=False),
         "dendextend::cutree(a, 8, order_clusters_as_data = FALSE)",
@@ -93,7 +94,7 @@ FUNCTIONS = {
     "cor_cophenetic": Job(
         lambda t: [ph.cor_cophenetic(t.a, t.b)],
         "cor_cophenetic(a, b)",
-        2000,
+        3000,
         _of_pairs(np.corrcoef),
     ),
     "cor_bakers_gamma": Job(
@@ -102,15 +103,37 @@ FUNCTIONS = {
         50,
         _of_pairs(spearmanr),
     ),
-    "entanglement": Job(lambda t: [ph.entanglement(t.a, t.b)], "entanglement(a, b)", 2000, _shifts),
+    "entanglement": Job(lambda t: [ph.entanglement(t.a, t.b)], "entanglement(a, b)", 3000, _shifts),
+    "reorder by mean": Job(
+        lambda t: ph.reorder(t.a, t.widths["sil_width"].to_numpy(), "mean").order,
+        "order.dendrogram(reorder(as.dendrogram(a), widths[, 'sil_width'], mean))",
+        20_000,
+    ),
+    # WGCNA is not in the test R, so a plain cut stands in.
+    "cutreeStatic": Job(
+        lambda t: ph.cutreeStatic(t.a, t.h, 1) > 0,
+        "stats::cutree(a, h = h) > 0",
+        20_000,
+        lambda t: hierarchy.fcluster(t.Za, t.h, "distance"),
+    ),
+    "to_newick": Job(
+        lambda t: [len(t.a.to_newick())], "nchar(ape::write.tree(ape::as.phylo(a)))", 20_000
+    ),
+    # SciPy has no conversion, so finding the order of the leaves stands in.
+    "to_linkage and from_linkage": Job(
+        lambda t: ph.Hclust.from_linkage(t.a.to_linkage()),
+        "",
+        0,
+        lambda t: hierarchy.leaves_list(t.Za),
+    ),
 }
-_MOST_PAIRED = {"cor_cophenetic": 10_000, "cor_bakers_gamma": 2000}  # For SciPy's memory and time.
+_COLD = {"cut", "cor_cophenetic", "plot"}  # Also timed in a new process.
 
 
 def _png(draw: Callable[[Trees], Any]) -> Callable[[Trees], None]:
     def saved(t: Trees) -> None:
         draw(t)
-        plt.savefig(io.BytesIO(), dpi=100)
+        plt.gcf().savefig(io.BytesIO(), dpi=100)  # `plt.savefig` would draw it once more.
         plt.close("all")
 
     return saved
@@ -142,7 +165,7 @@ FIGURES = {
     "plot with bars": Job(
         _png(lambda t: ph.plot(t.a, bars=t.colours)),
         _in_png("d <- as.dendrogram(a); plot(d); colored_bars(colours, d)"),
-        2000,
+        3000,
         _png(_scipy_plot),
     ),
     "circular plot": Job(_png(lambda t: ph.plot(t.a, circular=True)), "", 0, _png(_scipy_plot)),
@@ -158,22 +181,42 @@ FIGURES = {
 
 
 def functions() -> Iterator[Row]:
-    return _rows("Working with trees", FUNCTIONS, (50, 2000, 10_000))
+    return _rows("Working with trees", FUNCTIONS, (50, 3000))
 
 
 def figures() -> Iterator[Row]:
     plt.switch_backend("agg")
-    return _rows("Dendrograms to PNG", FIGURES, (50, 2000, 20_000))
+    yield from _rows(_FIGURES_GROUP, FIGURES, (50, 3000))
+    yield from _resampled(np.random.default_rng(0).normal(size=(60, 30)))
+
+
+def _resampled(x: np.ndarray) -> Iterator[Row]:
+    def p_values(result: ph.Pvclust) -> None:
+        ph.plot(result)
+        ph.pvrect(result)
+
+    for case, draw, code, result in [
+        (
+            "pvclust plot and pvrect, 30 leaves",
+            p_values,
+            "plot(x); pvrect(x)",
+            ph.pvclust(x, nboot=50, iseed=1),
+        ),
+        ("clusGap plot, 8 k", ph.plot, "plot(x, main = 'Gap')", ph.clusGap(x, ph.pam, 8, B=10)),
+    ]:
+        row = race(_FIGURES_GROUP, case, partial(_png(draw), result), {}, id)
+        row.peers["R"] = in_r(_in_png(code), "library(pvclust); library(cluster)", x=result)[0]
+        yield row
 
 
 def _rows(group: str, jobs: dict[str, Job], sizes: tuple[int, ...]) -> Iterator[Row]:
     for n in sizes:
         trees = trees_of(n)
         for name, job in jobs.items():
-            has_scipy = job.scipy is not None and n <= _MOST_PAIRED.get(name, n)
+            has_scipy = job.scipy is not None
             if has_scipy or n <= job.most_in_r:
                 row = _row(group, f"{name}, {n:,} leaves", job, trees, has_scipy)
-                if n == sizes[0]:
+                if n == sizes[0] and name in _COLD:
                     row.others["first call"] = _first_call(name, trees)
                 yield row
 

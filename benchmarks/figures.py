@@ -35,9 +35,9 @@ def _genes(n: int, width: int) -> pd.DataFrame:
     return x.add_prefix("sample ").add_prefix("gene ", axis=0)
 
 
-def _saved(draw: Callable[[], Any], png: Path, dpi: int = 100) -> Any:
+def _saved(draw: Callable[[], Any], png: Path) -> Any:
     drawn = draw()
-    drawn.figure.savefig(png, dpi=dpi)
+    drawn.figure.savefig(png, dpi=100)
     plt.close(drawn.figure)
     return drawn
 
@@ -58,9 +58,6 @@ def _calls(n: int, width: int, png: Path) -> Iterator[Row]:
         row = race(_GROUP, f"{name}, {n:,} x {width}", ours, peers, check)
         row.others["R"] = r_seconds
         yield row
-    ours = partial(ph.pheatmap, x, filename=png)
-    peers = {"seaborn": partial(_saved, clustermap, png, 300)}
-    yield race(_GROUP, f"pheatmap(filename=), 300 dpi, {n:,} x {width}", ours, peers, id)
 
 
 def _process(*arguments: Any, **variables: str) -> int:
@@ -89,18 +86,18 @@ def _processes(png: Path) -> Iterator[Row]:
         ("script", script, peer),
         ("cluster --heatmap", command, peer_of_command),
     ):
-        row = race(_GROUP, f"whole {name}, 200 x 20", ours, {"seaborn": theirs}, id)
-        row.peak_bytes = None  # A child starts with the peak of this process, which is more.
-        yield row
         with tempfile.TemporaryDirectory() as empty:
-            first = seconds(partial(ours, NUMBA_CACHE_DIR=empty))
-        yield Row(_GROUP, f"{row.case}, very first run", first, None, row.peers)
+            run = partial(ours, NUMBA_CACHE_DIR=empty)
+            first, later = seconds(run), min(seconds(run) for _ in range(2))
+        peers = {"seaborn": min(seconds(theirs) for _ in range(2))}
+        yield Row(_GROUP, f"whole {name}, 200 x 20", later, None, peers)
+        yield Row(_GROUP, f"whole {name}, 200 x 20, very first run", first, None, peers)
 
-    _genes(20_000, 200).to_pickle(pickle)
+    _genes(12_000, 50).to_pickle(pickle)
     peak = script()
     assert peak < _MOST_MEMORY
     yield Row(
-        _GROUP, "whole script, 20,000 x 200", seconds(script), peak, {"seaborn": seconds(peer)}
+        _GROUP, "whole script, 12,000 x 50", seconds(script), peak, {"seaborn": seconds(peer)}
     )
 
 
@@ -109,5 +106,5 @@ def heat_maps() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         png = Path(folder) / "map.png"
         yield from _processes(png)
-        for n, width in (200, 20), (5_000, 60):
+        for n, width in (200, 20), (2_000, 60):
             yield from _calls(n, width, png)

@@ -72,6 +72,25 @@ def _gap(name: str, x: Any, **arguments: Any) -> Row:
     )
 
 
+def _choices(width: int) -> Iterator[Row]:
+    x = pd.DataFrame(table("gaussian", 40, width)).add_prefix("v")
+    result, scores = ph.pvclust(x, nboot=20, iseed=1), np.log1p(np.arange(width))
+    yield _row(
+        f"pvpick, {width} columns",
+        lambda: ph.pvpick(result, 0.8).edges,
+        assert_same_bits,
+        "pvclust::pvpick(x, 0.8)$edges",
+        x=result,
+    )
+    yield _row(
+        f"maxSE, {width} values",
+        lambda: [ph.maxSE(scores, scores / 10)],
+        assert_same_bits,
+        "cluster::maxSE(f, f / 10)",
+        f=scores,
+    )
+
+
 def _whole_process(call: str, call_in_r: str) -> Iterator[Row]:
     """R's time leaves out its start."""
     peers = {"R": in_r(f"suppressWarnings({call_in_r})", result="NULL")[0]}
@@ -84,22 +103,18 @@ def _whole_process(call: str, call_in_r: str) -> Iterator[Row]:
 
 def beside_r() -> Iterator[Row]:
     lung = ph.read_rds("fixtures/data/lung.rds")["lung"]
-    cars, air, arrests = (
-        ph.read_csv(f"fixtures/data/{name}.csv") for name in ("mtcars", "airquality", "usarrests")
-    )
-    yield _pvclust("lung, with gaps", lung, nboot=20)
-    yield _pvclust("complete", table("gaussian", 400, 50), nboot=50)
-    yield _pvclust("complete", table("gaussian", 400, 50), use_cor="all.obs", nboot=100)
-    yield _pvclust("lung", lung, method_hclust="ward.D2", method_dist="euclidean", nboot=30)
-    yield _pvclust("wide", table("gaussian", 40, 300), nboot=8)
-    yield _pvclust("mtcars", cars, nboot=300)
-    yield _pvclust("airquality, with gaps", air, nboot=300)
-    yield _pvclust("many ties", table("binary", 30, 12), nboot=200)
+    cars, arrests = (ph.read_csv(f"fixtures/data/{name}.csv") for name in ("mtcars", "usarrests"))
+    yield _pvclust("lung, with gaps", lung, nboot=8)
+    yield _pvclust("complete", table("gaussian", 400, 50), use_cor="all.obs", nboot=30)
+    yield _pvclust("lung", lung, method_hclust="ward.D2", method_dist="euclidean", nboot=10)
+    yield _pvclust("wide", table("gaussian", 40, 300), nboot=3)
+    yield _pvclust("mtcars", cars, nboot=200)
+    yield _pvclust("many ties", table("binary", 30, 12), nboot=100)
     for name in ("kmeans", "a cut tree"):
-        yield _gap(name, table("clustered", 500, 10), K_max=8, B=100)
-        yield _gap(name, pd.DataFrame(table("gaussian", 1500, 4)), K_max=6, B=10)
+        yield _gap(name, table("clustered", 500, 10), K_max=8, B=25)
         yield _gap(name, arrests, K_max=8, B=100)
-    yield _gap("kmeans", arrests, K_max=10, B=50, nstart=25)
     yield _gap("pam", table("clustered", 300, 4), K_max=6, B=30)
+    for width in 10, 500:
+        yield from _choices(width)
     yield from _whole_process("pvclust(x)", "pvclust::pvclust(mtcars, quiet = TRUE)")
     yield from _whole_process("clusGap(x, kmeans, 8)", "cluster::clusGap(mtcars, kmeans, 8)")

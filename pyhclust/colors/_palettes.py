@@ -260,7 +260,7 @@ def _between(first: Any, last: Any, n: int) -> Floats:
 
 def _through_hsv(first: Any, last: Any, n: int) -> Floats:
     """The RGB rows of `n` colours, in even steps of hue, saturation and value."""
-    steps = _between(first, last, n)
+    steps = _between(first, last, n).tolist()
     return np.array([colorsys.hsv_to_rgb(h % 1, s, v) for h, s, v in steps]).reshape(-1, 3)
 
 
@@ -274,4 +274,5 @@ def _finished(channels: Floats, alpha: float | None = None, rev: bool = False) -
 
 def _hex(channels: Floats) -> list[str]:
     """Codes for channels from 0 to 255, which are truncated."""
-    return ["#" + row.tobytes().hex().upper() for row in channels.astype(np.uint8)]
+    digits = channels.astype(np.uint8).tobytes().hex(" ", channels.shape[1]).upper()
+    return ["#" + code for code in digits.split()]

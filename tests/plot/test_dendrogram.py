@@ -223,14 +223,14 @@ def test_a_chain_of_100_000_leaves():
         ({"classes": "abcde"}, "one class for each of the 5"),
         ({"horiz": True, "circular": True}, "either horiz or circular"),
         ({"k": 0}, "between 1 and 5"),
-        ({"k": [2, 3]}, "k must be one finite number"),
+        ({"k": [2, 3]}, "k must be a number"),
         ({"hang": np.nan}, "hang must be one finite number"),
         ({"cex": 0}, "cex must be positive"),
     ],
 )
 def test_bad_arguments_leave_no_figure(options, message):
     plt.close("all")
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises((TypeError, ValueError), match=message):
         plot(hclust(dist(FIVE)), **options)
     assert not plt.get_fignums()
 

@@ -4,7 +4,6 @@ import io
 import math
 import os
 import zlib
-from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +11,14 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from pyhclust._io.atomic import atomic_write
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 _MOST_PIXELS, _MOST_PIXELS_A_SIDE = 50e6, 65_000
-_OPTIONS: dict[str, dict[str, Any]] = {
+_COMPRESSION: dict[str, dict[str, Any]] = {
     # For flat colours, run lengths are twice as quick as zlib's default, and no larger.
-    "png": {"backend": "agg", "pil_kwargs": {"compress_type": zlib.Z_RLE}},
-    **{
-        kind: {"backend": "agg", "pil_kwargs": {"compression": "tiff_lzw"}}
-        for kind in ("tif", "tiff")
-    },
+    "png": {"compress_type": zlib.Z_RLE},
+    "tif": {"compression": "tiff_lzw"},
+    "tiff": {"compression": "tiff_lzw"},
 }
 _LIVE_IN_NOTEBOOKS = ("ipympl", "widget", "nbagg", "notebook")
 
@@ -31,8 +29,11 @@ class TextFigure(Figure):
     def savefig(self, fname: Any, **options: Any) -> None:
         suffix = Path(fname).suffix[1:] if isinstance(fname, str | os.PathLike) else ""
         kind = options.get("format") or suffix or mpl.rcParams["savefig.format"]
-        if "backend" not in options:
-            options = deepcopy(_OPTIONS.get(kind.lower(), {})) | options
+        if "backend" not in options and (compression := _COMPRESSION.get(kind.lower())):
+            options.setdefault("pil_kwargs", compression.copy())
+            # Only Agg takes those. A new canvas would measure every text again.
+            if not isinstance(self.canvas, FigureCanvasAgg):
+                options["backend"] = "agg"
         with mpl.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42}):
             super().savefig(fname, **options)
 
