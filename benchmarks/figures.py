@@ -93,11 +93,11 @@ def _processes(png: Path) -> Iterator[Row]:
         yield Row(_GROUP, f"whole {name}, 200 x 20", later, None, peers)
         yield Row(_GROUP, f"whole {name}, 200 x 20, very first run", first, None, peers)
 
-    _genes(12_000, 50).to_pickle(pickle)
+    _genes(20_000, 20).to_pickle(pickle)
     peak = script()
     assert peak < _MOST_MEMORY
     yield Row(
-        _GROUP, "whole script, 12,000 x 50", seconds(script), peak, {"seaborn": seconds(peer)}
+        _GROUP, "whole script, 20,000 x 20", seconds(script), peak, {"seaborn": seconds(peer)}
     )
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from pyhclust._io.atomic import atomic_write
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 _MOST_PIXELS, _MOST_PIXELS_A_SIDE = 50e6, 65_000
 _COMPRESSION: dict[str, dict[str, Any]] = {
