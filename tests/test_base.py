@@ -1,8 +1,11 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from pyhclust import base, dist, options
+from pyhclust import as_dist, as_matrix, base, dist, options
+from pyhclust.validation import assert_identical
 from tests.exact import assert_same_bits
 
 X = np.random.default_rng(0).lognormal(size=(70, 40))
@@ -16,6 +19,109 @@ def test_sums_and_means(r, name, na_rm):
     for x in X, X[10:], X[:0]:
         expected = r(f"{name}(x, na.rm = skip)", x=x, skip=na_rm)
         assert_same_bits(np.ravel(getattr(base, name)(x, na_rm=na_rm)), expected)
+
+
+@pytest.mark.parametrize("na_rm", [False, True])
+@pytest.mark.parametrize("name", ["median", "mad"])
+def test_medians(r, name, na_rm):
+    function = getattr(base, name)
+    rng = np.random.default_rng(1)
+    pairs = rng.normal(size=(3000, 2)) * 10.0 ** rng.integers(-5, 5, (3000, 2))
+    edges = np.array([*product([-np.inf, -1.7e308, 1, 1.7e308, 1.1e308, np.inf, np.nan], repeat=3)])
+    for x, margin in (X, 1), (X, 2), (pairs, 1), (edges, 1), (edges[:, :2], 1):
+        expected = r(f"apply(x, margin, {name}, na.rm = skip)", x=x, margin=margin, skip=na_rm)
+        assert_same_bits(function(x, na_rm=na_rm, margin=margin), expected)
+    for x in X, X[10:], X[:0], dist(X[10:]):
+        assert_same_bits([function(x, na_rm=na_rm)], r(f"{name}(x, na.rm = skip)", x=x, skip=na_rm))
+
+
+def test_mad_around_a_given_centre(r):
+    assert_same_bits([base.mad(X[0], 0.3, 2)], r("mad(x, 0.3, 2)", x=X[0]))
+
+
+def test_quantiles(r):
+    probs = np.r_[np.random.default_rng(2).random(500), np.arange(11) / 10, 1 + 1e-15]
+    for x in X, X[0], X[0, :1], X[:0], X[10:].round(), dist(X[10:]):
+        expected = r("quantile(x, p, na.rm = TRUE, names = FALSE)", x=x, p=probs)
+        assert_same_bits(base.quantile(x, probs, na_rm=True), expected)
+    assert_same_bits(base.quantile(X[0]), r("quantile(x)", x=X[0]))
+
+
+def test_running_sums(r):
+    for x in X[10:] - 1, X, X[9], X[:0], np.array([1.7e308, 1.7e308, -1.7e308, 5e-324]):
+        assert_same_bits(base.cumsum(x), r("cumsum(x)", x=x))
+
+
+def to_round(least, most):
+    rng = np.random.default_rng(3)
+    halves = (10 * rng.integers(-9999, 9999, 3000) + 5) / 10.0 ** rng.integers(0, 7, 3000)
+    spread = rng.normal(size=9000) * 10.0 ** rng.integers(least, most, 9000)
+    return np.r_[halves, spread, 10.0 ** np.arange(-30, 30), 0.15, 0.45, -0.0, -np.inf, np.nan]
+
+
+@pytest.mark.parametrize("digits", [-400, -308, -33, -2, 0, 1, 1.5, 2, 3, 15, 23, 310, 323, np.inf])
+def test_round(r, digits):
+    x = to_round(-322, 307)
+    assert_same_bits(base.round(x, digits), r("round(x, digits)", x=x, digits=digits))
+
+
+@pytest.mark.parametrize("digits", [0, 1, 2, 2.5, 6, 15, 17, 22, 23])
+def test_signif(r, digits):
+    x = to_round(-276, 299)
+    assert_same_bits(base.signif(x, digits), r("signif(x, digits)", x=x, digits=digits))
+
+
+def test_signif_stays_finite():
+    np.testing.assert_allclose(base.signif([1.7e308, 1.26e-310], 1), [1e308, 1e-310])
+
+
+def test_sequences(r):
+    for a, b, by in product([-1, 0.1, 0.5], [0.5, 0.7, 1.4, -3.3], [0.1, 0.2, 1 / 3, 7]):
+        by = np.copysign(by, b - a)
+        ours = (
+            base.seq(a, b, by),
+            base.seq(a, b),
+            *(base.seq(a, b, length_out=n) for n in (0, 1, 8)),
+        )
+        code = "c(seq(a, b, by), seq(a, b), seq(a, b, length.out = 1), seq(a, b, length.out = 8))"
+        assert_same_bits(np.concatenate(ours), r(code, a=a, b=b, by=by))
+
+
+@pytest.mark.parametrize("margin", [1, 2])
+@pytest.mark.parametrize("operator", [*"-+*/^"])
+def test_sweep(r, margin, operator):
+    x = pd.DataFrame(X[:5, :5], [*"abcde"], [*"vwxyz"])
+    expected = r("sweep(as.matrix(x), m, s, f)", x=x, m=margin, s=X[20, :5], f=operator)
+    assert_identical(base.sweep(x, margin, X[20, :5], operator), expected)
+
+
+def test_sweep_with_a_function(r):
+    expected = r("sweep(x, 2, s, pmin)", x=X, s=X[20])
+    assert_same_bits(base.sweep(X, 2, X[20], np.minimum), expected)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: base.sweep(X, 1, X[0]), "40 values, but x has 70 rows"),
+        (lambda: base.sweep(X, 0, X[0]), "MARGIN must be 1"),
+        (lambda: base.sweep(X, 2, X[0], "%%"), "FUN must be"),
+        (
+            lambda: base.sweep(pd.DataFrame({"a": [1], "b": 2}), 2, pd.Series({"b": 1, "a": 2})),
+            "another order",
+        ),
+        (lambda: base.quantile(X), "na_rm=True"),
+        (lambda: base.quantile(X[0], 95), "from 0 to 1"),
+        (lambda: base.round(X, np.nan), "digits"),
+        (lambda: base.seq(0, 1, -0.1), "do not lead"),
+        (lambda: base.seq(0, 1, 0), "do not lead"),
+        (lambda: base.seq(0, np.inf), "finite"),
+        (lambda: base.seq(0, 1, 0.5, 3), "not both"),
+    ],
+)
+def test_bad_arguments_are_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
 
 
 def test_integers_have_a_mean_of_their_own(r):
@@ -50,6 +156,8 @@ def test_labels_and_forms_are_kept():
     assert base.sd(frame, margin=2).index.equals(frame.columns)
     pd.testing.assert_series_equal(base.log(frame["u"]), base.log(frame)["u"])
     assert base.log(dist(frame)).labels.equals(frame.index)
+    assert_identical(base.round(dist(frame), 1), as_dist(base.round(as_matrix(dist(frame)), 1)))
+    assert base.cumsum(frame["u"]).index.equals(frame.index)
     assert isinstance(base.log(2), float)
 
 

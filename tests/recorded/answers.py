@@ -8,6 +8,7 @@ from pathlib import Path
 GROUPS = (
     "decimals",
     "statistics",
+    "steps",
     "distances",
     "randomness",
     "ties",
