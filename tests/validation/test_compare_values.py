@@ -128,6 +128,15 @@ def test_labels_in_each_languages_way(in_r, in_python, note):
         assert_identical(form(b), form(a))
 
 
+def test_names_that_only_repeat_the_values_label_no_rows():
+    ours, looked_up = pd.Series([2, 1, 2], [*"pqr"]), pd.Series([2, 1, 2], ["7", "3", "7"])
+    assert "only repeat its values" in str(compare(looked_up, ours))
+    assert compare(looked_up, ours).identical
+    assert compare(ours, looked_up).identical
+    assert compare(looked_up, ours + 1).kind == "values"
+    assert compare(looked_up.set_axis(["7", "7", "3"]), ours).kind == "labels"
+
+
 @pytest.mark.parametrize(
     ("first", "second"),
     [

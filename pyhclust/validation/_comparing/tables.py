@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from pyhclust.validation._causes.arrangement import holds_labels, rearrangements
 from pyhclust.validation._comparing.contents import Nested, compare_contents
@@ -17,11 +18,19 @@ from pyhclust.validation._comparing.pairing import (
 from pyhclust.validation._comparing.verdicts import differing_labels
 from pyhclust.validation._report import Cause, Comparison, Rules
 
+_NAMED_BY_VALUE = "One side's labels only repeat its values, so rows are matched by position."
+
 
 def compare_grids(a: Grid, b: Grid, rules: Rules, nested: Nested) -> Comparison:
     note = ""
     if rules.is_port:
         a, b, note = _as_ported(a, b)
+    if (
+        len(a.shape) == 1
+        and a.shape == b.shape
+        and (_is_named_by_value(a, b) or _is_named_by_value(b, a))
+    ):
+        a, b, note = replace(a, rows=None), replace(b, rows=None), _NAMED_BY_VALUE
     if a.extents == b.extents and a.shape[2:] == b.shape[2:]:
         notes = [_same_axis(a, b, axis, rules) for axis in (0, 1)]
         if None not in notes:
@@ -47,6 +56,21 @@ def _as_ported(a: Grid, b: Grid) -> tuple[Grid, Grid, str]:
             note = f"The row labels in Python are R's column {a.name(1, 0)}."
             return rest, replace(b, rows=None), note
     return a, b, ""
+
+
+def _is_named_by_value(vector: Grid, other: Grid) -> bool:
+    """Whether its labels name its values, where the other's name rows.
+
+    R leaves such names on what is looked up in a named vector, and on `cutreeDynamic`'s result.
+    """
+    if vector.rows is None or other.rows is None or vector.rows.is_unique:
+        return False
+    if not (other.rows.is_unique and other.has_labels(0)):
+        return False
+    try:
+        return np.array_equal(pd.factorize(vector.rows)[0], pd.factorize(vector.column(0))[0])
+    except TypeError:  # The values are lists.
+        return False
 
 
 def _same_axis(a: Grid, b: Grid, axis: int, rules: Rules) -> str | None:
