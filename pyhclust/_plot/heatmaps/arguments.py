@@ -110,7 +110,7 @@ def as_notes(cells: Any, name: str, write: Callable[[Any], str] | None = None) -
 def _as_note(cell: Any) -> str:
     if pd.isna(cell):
         return ""
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    return f"{cell:z.15g}" if isinstance(cell, float) else str(cell)
 
 
 def is_symmetric(values: Floats) -> bool:
