@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
@@ -24,6 +25,8 @@ _UNWRAPPED = pd.DataFrame | np.ndarray | pd.Series | int | float
 _PLAIN_DTYPES = set(
     map(np.dtype, ["?", "i1", "i2", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"])
 )
+_NULLABLE_DTYPES = {pd.Int64Dtype(), pd.Float64Dtype(), pd.BooleanDtype()}
+_CELLS = {int, float, bool, type(pd.NA)}
 _LARGEST = int(sys.float_info.max)
 R_INTEGER_NA = -(2**31)  # As rpy2 hands it over, in arrays of int32.
 
@@ -151,6 +154,13 @@ def _from_frame(frame: pd.DataFrame, name: str, copies: float) -> Table:
     _require_memory(math.prod(frame.shape), copies + (dtypes != {_DOUBLE}), name)
     if dtypes <= _PLAIN_DTYPES:
         return Table(frame.to_numpy(np.float64), rows, columns, is_frame=True)
+    if dtypes <= _PLAIN_DTYPES | _NULLABLE_DTYPES:
+        return Table(frame.to_numpy(np.float64, na_value=np.nan), rows, columns, is_frame=True)
+    # pandas makes objects of such columns when it transposes them.
+    if dtypes == {np.dtype(object)} and {*map(type, (cells := frame.to_numpy()).flat)} <= _CELLS:
+        with suppress(OverflowError):  # The loop below names the cell.
+            numbers = np.where(pd.isna(cells), np.nan, cells).astype(np.float64)
+            return Table(numbers, rows, columns, is_frame=True)
     values = np.empty(frame.shape, order="F")
     for position, (_, column) in enumerate(frame.items()):
         place = f"column {name_of(columns, position)} of {name}"

@@ -106,7 +106,6 @@ class FileTable(NamedTuple):
     title_end: int = 0  # The header's line, if there is a title above it.
     dialect: Dialect | None = None  # For delimited text only.
     sheet: str | None = None
-    logical: Sequence[int] = ()  # The frame's columns of TRUE and FALSE, which it has as 1 and 0.
 
 
 def either(doubt: str, *options: str) -> ValueError:

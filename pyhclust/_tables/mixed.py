@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from pyhclust._inputs.column_marks import LOGICALS, holds_logicals, perhaps_renamed_logicals
 from pyhclust._inputs.labels import Labels, labels_of, name_of
 from pyhclust._inputs.tables import Table, as_strict_table, as_table
 from pyhclust._runtime import memory
@@ -23,7 +22,6 @@ _TIMES = {"date", "datetime", "datetime64", "time", "timedelta", "timedelta64", 
 class ColumnKind(StrEnum):
     NUMBER = "numeric"
     LOGICAL = "logical"
-    NUMBER_OR_LOGICAL = "numeric or logical"  # 0 and 1 from a file, under another name.
     FACTOR = "factor"  # Text too.
     ORDERED = "ordered"
 
@@ -39,7 +37,7 @@ class MixedTable(NamedTuple):
 def as_mixed_table(x: Any, *, copies: float) -> MixedTable:
     """Text is R's `factor` of it. `copies` is as for `as_table`."""
     frame = _as_frame(x)
-    if frame is None or _holds_only_numbers(frame):
+    if frame is None or all(map(_is_plain_number, frame.dtypes.to_numpy())):
         table = as_strict_table(x if frame is None else frame, copies=copies)
         width = table.values.shape[1]
         return MixedTable(table, [ColumnKind.NUMBER] * width, [None] * width)
@@ -50,14 +48,8 @@ def as_mixed_table(x: Any, *, copies: float) -> MixedTable:
         values[:, position], kind, own = _read(column, partial(_place, columns, position))
         kinds.append(kind)
         levels.append(own)
-    for position in perhaps_renamed_logicals(frame):
-        kinds[position] = ColumnKind.NUMBER_OR_LOGICAL
     is_frame = isinstance(x, pd.DataFrame) or columns is not None
     return MixedTable(Table(values, rows, columns, is_frame), kinds, levels)
-
-
-def _holds_only_numbers(frame: pd.DataFrame) -> bool:
-    return LOGICALS not in frame.attrs and all(map(_is_plain_number, frame.dtypes.to_numpy()))
 
 
 def _is_plain_number(dtype: Any) -> bool:
@@ -95,8 +87,7 @@ def _read(
     """The common dtypes come first, since pandas takes longer than the distances of a few rows."""
     dtype, cells = column.dtype, column.array
     if dtype in (np.float64, np.int64):
-        kind = ColumnKind.LOGICAL if holds_logicals(column) else ColumnKind.NUMBER
-        return column.to_numpy(), kind, None
+        return column.to_numpy(), ColumnKind.NUMBER, None
     if dtype.kind == "b":
         return cells.to_numpy(np.float64, na_value=np.nan), ColumnKind.LOGICAL, None
     if isinstance(cells, pd.Categorical):

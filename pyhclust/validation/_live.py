@@ -10,7 +10,6 @@ from pyhclust._arithmetic.target import target_r
 from pyhclust._distance.condensed import pair_count
 from pyhclust._distance.dist import Dist
 from pyhclust._distance.named import metric_named
-from pyhclust._inputs.column_marks import with_logicals
 from pyhclust._inputs.labels import Labels, name_of
 from pyhclust._inputs.tables import as_table, as_vector
 from pyhclust._options import options
@@ -146,7 +145,7 @@ class StageCheck:
             return named.measure(x, **arguments)
 
         is_frame = named.keeps_kinds and isinstance(x, pd.DataFrame)
-        frame = with_logicals(x).reset_index(drop=True) if is_frame else _as_matrix(x)
+        frame = x.reset_index(drop=True) if is_frame else _as_matrix(x)
         memory.require(8 * _MATRICES_HELD * pair_count(len(frame)), "comparing with R")
         d, theirs = self._both("dist", measure, named.in_r, x=frame, **arguments)
         if not named.keeps_kinds:  # The labels of a data frame in R may not repeat.

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from pyhclust import as_dist, base, read_csv
+from pyhclust import as_dist, base, dist, read_csv
 from pyhclust._cli.main import main
 from pyhclust.validation._session import shared_session
 from tests.exact import assert_same_bits
@@ -56,7 +56,7 @@ def labels(rows):
 def test_no_cell_shifts_and_no_row_is_lost(source, expected):
     frame = read(source)
     assert frame.columns.tolist() == [*expected]
-    assert_same_bits(frame.T, [*expected.values()])
+    assert_same_bits(frame.astype(float).T, [*expected.values()])
 
 
 @pytest.mark.parametrize(
@@ -146,6 +146,14 @@ def test_row_numbers_point_at_the_rows_of_the_file(cluster):
     assert labels(cluster('x\n1\n""\n3\n', "-k 2")) == ["1", "3"]
     read(CASES / "missing-row.csv").to_excel("x.xlsx", index=False)
     assert labels(cluster(Path("x.xlsx"), "-k 2")) == ["1", "3", "4"]
+
+
+@pytest.mark.parametrize(("header", "name"), [("a,b,c\n", "a"), ("", "V1")])
+def test_a_count_from_any_number_stops_the_command(cluster, header, name):
+    content = f"{header}101,1.5,2\n102,8,1\n103,2,2.5\n104,9,1\n"
+    options = "" if header else "--no-header"
+    assert f"{name!r} counts the rows, from 101 to 104" in cluster.refusal(content, options)
+    assert clusters(cluster(content, f"{options} --row-names {name} -k 2")) == "1212"
 
 
 def test_a_first_column_of_identifiers_holds_the_labels(cluster):
@@ -372,8 +380,34 @@ def test_whole_numbers_have_the_mean_of_r(r, tmp_path):
         assert np.diff(means).any()  # The type does matter here.
 
 
-def test_whole_numbers_have_the_types_that_pandas_gives():
-    path = DATA / "airquality.csv"
+@pytest.mark.parametrize("repeats", [1, 9])
+def test_columns_have_the_types_of_r(r, tmp_path, repeats):
+    columns = {
+        "int64": "1 -2 3",
+        "float64": "1 NA 3.0",
+        "Int64": "1 NA 3",
+        "bool": "TRUE FALSE FALSE",
+        "boolean": "T NA F",
+    }
+    cells = [text.split() for text in [*columns.values(), "NA NA NA", "a b a"]] * repeats
+    pd.DataFrame(cells).T.add_prefix("v").to_csv(path := tmp_path / "x.csv", index=False)
     frame = read_csv(path)
-    assert frame.dtypes.equals(pd.read_csv(path).dtypes)
+    assert [*map(str, frame.dtypes[:6])] == [*columns, "boolean"]
+    assert r("identical(x, read.csv(path))", x=frame, path=path).item()
+
+
+@pytest.mark.parametrize("cell", ["1", "TRUE", "NA"])
+def test_a_table_of_one_type(r, tmp_path, cell):
+    for below in cell, "NA":
+        (path := tmp_path / "x.csv").write_text(f"a,b\n{cell},{cell}\n{below},{below}\n")
+        assert r("identical(x, read.csv(path))", x=read_csv(path), path=path).item()
+
+
+def test_gaps_among_whole_numbers_and_logicals_survive_a_transpose(r, tmp_path):
+    (path := tmp_path / "x.csv").write_text("a,b,c,d\n1,TRUE,0.5,T\nNA,NA,2,F\n7,FALSE,3,F\n")
+    assert_same_bits(dist(read_csv(path).T), r("dist(t(read.csv(path)))", path=path))
+
+
+def test_the_upgrade_step_gives_doubles():
+    frame = read_csv(DATA / "airquality.csv").astype(float)
     assert frame.fillna(frame.mean()).to_numpy().dtype == np.float64

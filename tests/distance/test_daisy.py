@@ -250,25 +250,35 @@ def test_logicals_that_get_a_gap(r, pets):
     assert_matches_file(r, x, pets, "x$barks[5] <- NA")
 
 
-def test_renamed_logicals_must_be_declared(r, pets):
-    x = read_csv(pets).rename(columns={"barks": "loud"})
-    with pytest.raises(ValueError, match="only 0 and 1 in column 'loud', and"):
-        daisy(x)
-    assert_matches_file(r, x.astype({"loud": "boolean"}), pets)
-    assert_matches_file(r, x, pets, type={"asymm": "loud"})
-    assert_matches_file(r, x.astype({"loud": "Float64"}), pets, "x$barks <- x$barks + 0")
-    assert_matches_file(r, x.drop(columns="loud"), pets, "x$barks <- NULL")
-    assert_same_tree(agnes(x), r("cluster::agnes(read.csv(path))", path=pets))
+@pytest.mark.parametrize(
+    ("step", "change"),
+    [
+        (lambda x: x.rename(columns={"barks": "loud"}), "NULL"),
+        (lambda x: x[["size", "barks"]].merge(x[["size", "tame"]]), "NULL"),
+        (lambda x: x[["size", "barks"]].join(x["tame"]), "NULL"),
+        (lambda x: x.drop(columns="barks").join(x["barks"][:4])[x.columns], "x$barks[5] <- NA"),
+        (lambda x: pd.concat([x[:2], x[2:].reset_index(drop=True)], ignore_index=True), "NULL"),
+        (lambda x: x.astype({"barks": float}), "x$barks <- x$barks + 0"),
+    ],
+)
+def test_logicals_stay_logicals_until_they_are_converted(r, pets, step, change):
+    assert_matches_file(r, step(read_csv(pets)), pets, change)
+
+
+def test_a_column_of_nothing_is_logical(r, pets):
+    pd.read_csv(pets).assign(barks=None).to_csv(pets, index=False)
+    assert_matches_file(r, read_csv(pets), pets)
+    assert_same_tree(agnes(read_csv(pets)), r("cluster::agnes(read.csv(path))", path=pets))
 
 
 def test_the_advice_for_a_column_that_is_not_numeric(r, pets):
     x = read_csv(pets)
     x["tame"] = pd.Categorical(x["tame"].map({0: "no", 1: "yes"}))
     declared = {"numeric": ["barks", "tame"]}
-    with pytest.raises(ValueError, match=r'"Float64"\), after .map'):
+    with pytest.raises(ValueError, match=r"float\), after .map"):
         daisy(x, type=declared)
-    x["barks"] = x["barks"].astype("Float64")
-    x["tame"] = x["tame"].map({"no": 0, "yes": 1}).astype("Float64")
+    x["barks"] = x["barks"].astype(float)
+    x["tame"] = x["tame"].map({"no": 0, "yes": 1}).astype(float)
     assert_matches_file(r, x, pets, "x$barks <- x$barks + 0", type=declared)
 
 

@@ -118,9 +118,9 @@ def is_right(case, ours):
         ours = ours.iloc[:, 1:]
     if case.has_header and ours.columns.tolist() != frame.columns.tolist():
         return False
-    if any(dtype.kind not in "if" for dtype in ours.dtypes):
+    if any(dtype.kind not in "bif" for dtype in ours.dtypes):
         return False
-    ours, expected = ours.to_numpy(float), frame.to_numpy()
+    ours, expected = ours.astype(float).to_numpy(), frame.to_numpy()
     if not case.has_header:  # Empty columns with no name are clutter.
         ours, expected = (x[:, ~np.isnan(x).all(axis=0)] for x in (ours, expected))
     if expected.shape[1] == 1 and not case.has_labels:  # A missing value may be an empty line.

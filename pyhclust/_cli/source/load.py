@@ -84,10 +84,12 @@ def describe(source: Input) -> list[str]:
 
 
 def _to_cluster(table: FileTable, reading: CommandReading) -> pd.DataFrame | Dist:
-    if reading.keeps_kinds and (table.logical or misfits.text_columns(table.frame)):
+    if reading.keeps_kinds and any(dtype.kind not in "iuf" for dtype in table.frame.dtypes):
         return _with_kinds(table, reading)
     misfits.refuse_text(table, reading)
     misfits.refuse_totals(table, reading)
+    if any(dtype.kind == "b" for dtype in table.frame.dtypes):
+        table = table._replace(frame=table.frame.astype(float))
     frame = without_empty_rows(table)
     # A triangle with no labels and no diagonal has an empty row.
     square = table.frame if len(table.frame) == frame.shape[1] else frame
@@ -103,13 +105,11 @@ def _to_cluster(table: FileTable, reading: CommandReading) -> pd.DataFrame | Dis
 
 def _with_kinds(table: FileTable, reading: CommandReading) -> pd.DataFrame:
     misfits.refuse_totals(table, reading)
-    frame = without_empty_rows(table).copy()
+    frame = without_empty_rows(table)
     numbers = frame.copy()
     for position in misfits.text_columns(frame):
         numbers.isetitem(position, np.full(len(frame), np.nan))
     misfits.refuse_identifiers(table, numbers, reading)
-    for position in table.logical:
-        frame.isetitem(position, frame.iloc[:, position].astype("boolean").array)
     return frame
 
 

@@ -63,10 +63,7 @@ def refuse_identifiers(table: FileTable, frame: pd.DataFrame, reading: Reading) 
     top = frame.iloc[:2].to_numpy(float, na_value=np.nan)
     for position in np.flatnonzero((top == top.round()).all(axis=0) & (top[0] != top[1])).tolist():
         is_first = table.columns[position] == 0
-        starts_counting = len(frame) >= _LEAST_COUNT and top[:, position].tolist() in (
-            [0, 1],
-            [1, 2],
-        )
+        starts_counting = len(frame) >= _LEAST_COUNT and top[1, position] - top[0, position] == 1
         is_named_so = _is_named_like_an_id(str(frame.columns[position]))
         if not (starts_counting or is_named_so) or (is_first and reading.row_names is False):
             continue
@@ -75,7 +72,8 @@ def refuse_identifiers(table: FileTable, frame: pd.DataFrame, reading: Reading) 
         is_distinct = (values == values.round()).all() and len(np.unique(values)) == len(values)
         if is_count or (is_named_so and is_distinct):
             name = _reference(table, position)
-            doubt = "counts the rows" if is_count else "is named and numbered like an identifier"
+            counts = f"counts the rows, from {values[0]:.0f} to {values[-1]:.0f}"
+            doubt = counts if is_count else "is named and numbered like an identifier"
             raise ValueError(
                 f"column {name!r} {doubt}. Take it as the labels with "
                 f"{reading.advice(row_names=name)}, leave it out with {reading.advice(drop=name)}, "

@@ -17,17 +17,15 @@ from pyhclust._tables.table import as_printed, coded
 
 # R's letters.
 INTERVAL, NOMINAL, ORDINAL, RANKED, SYMMETRIC, ASYMMETRIC = "INOTSA"
-_UNKNOWN = "?"
 
 _BY_KIND = {
     ColumnKind.NUMBER: INTERVAL,
     ColumnKind.LOGICAL: ASYMMETRIC,
-    ColumnKind.NUMBER_OR_LOGICAL: _UNKNOWN,
     ColumnKind.FACTOR: NOMINAL,
     ColumnKind.ORDERED: ORDINAL,
 }
 _OVERRIDES = {"asymm": ASYMMETRIC, "symm": SYMMETRIC, "ordratio": RANKED}  # The later wins.
-_TO_NUMBERS = '.astype("Float64"), after .map({level: number}) if it has categories'
+_TO_NUMBERS = ".astype(float), after .map({level: number}) if it has categories"
 # R's help lists these keys too, but R ignores them. Each has the way to get what it says.
 _RESTATED = {
     "factor": (ColumnKind.FACTOR, '.astype("category")'),
@@ -53,12 +51,6 @@ def typed(mixed: MixedTable, given: Any) -> tuple[Table, tuple[str, ...], list[D
     types = np.array([_BY_KIND[kind] for kind in mixed.kinds], "U1")
     for key, letter in _OVERRIDES.items():
         types[declared[key]] = letter
-    if unknown := np.flatnonzero(types == _UNKNOWN).tolist():
-        raise ValueError(
-            f"x has only 0 and 1 in {listed(table, unknown)}, and lacks a column that was read "
-            "from TRUE and FALSE, so that may have been renamed. Say which it is, with "
-            '.astype("boolean") for logicals or .astype("Float64") for numbers'
-        )
     binary = sorted({*declared["asymm"], *declared["symm"]})
     constant = [column for column in binary if _count_levels(mixed, column) < 2]
     values, negative = _transformed(table, declared["ordratio"], declared["logratio"])

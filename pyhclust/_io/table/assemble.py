@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from pyhclust._inputs.column_marks import mark_logicals
 from pyhclust._io.reading import Dialect, FileTable, Reading
 from pyhclust._io.table.cells import Cells
 from pyhclust._io.table.gather import Gathered
@@ -48,11 +47,7 @@ def read_rows(rows: Iterator[Row], reading: Reading, clues: Clues) -> FileTable:
     frame, columns = gathered.frame(not (reading.wants_doubles or clues.is_workbook))
     dialect = Dialect(reading.sep or "", roles.notation.dec, head.lines[start] - 1)
     title_end = header_line if start > 1 else 0
-    table = FileTable(frame, roles.names, roles.labels, columns, empty_rows, title_end, dialect)
-    logical = roles.is_logical[columns].nonzero()[0].tolist()
-    logical = [at for at in logical if columns[at] not in roles.text]
-    mark_logicals(table.frame, logical)
-    return table._replace(logical=logical)
+    return FileTable(frame, roles.names, roles.labels, columns, empty_rows, title_end, dialect)
 
 
 def _blocks(

@@ -4,19 +4,23 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from pyhclust._arithmetic.decimal import DECIMAL, EMPTY, WORD
-from pyhclust._inputs.column_marks import INTEGERS, mark
+from pyhclust._arithmetic.decimal import DECIMAL, EMPTY, INTEGER, NA, WORD
 from pyhclust._io.table import limits
 from pyhclust._io.table.cells import LOGICAL, Cells
 from pyhclust._io.table.choice import Roles
 from pyhclust._io.table.problems import Problems
 from pyhclust._runtime import memory
-from pyhclust._runtime.arrays import Bools, Floats, Ints
+from pyhclust._runtime.arrays import Floats, Ints
 
 _GROWTH = 2**26  # The bytes of numbers between two looks at the free memory.
 _CONVERTED_AT_ONCE = 2**16
 _FEW_COLUMNS = 40  # Up to here, pandas joins single columns faster than whole blocks.
+_NULLABLE = {
+    "Int64": (pd.arrays.IntegerArray, "int64"),
+    "boolean": (pd.arrays.BooleanArray, "bool"),
+}
 
 
 class Gathered:
@@ -29,7 +33,8 @@ class Gathered:
         self.as_text = [*text] if roles.labels is None else [roles.labels, *text]
         self._numeric = np.array(self.numeric, np.int64)
         self._numbers = bytearray()  # It grows in place, where a list of blocks would be copied.
-        self._has_decimals, self._has_gaps, self._is_filled = np.zeros((3, len(self.numeric)), bool)
+        self._highest_kinds = np.full(len(self.numeric), EMPTY)
+        self._has_gaps = np.zeros(len(self.numeric), bool)
         self._texts: dict[int, list[str]] = {column: [] for column in self.as_text}
         self._count = 0
 
@@ -47,10 +52,8 @@ class Gathered:
         if len(self._numbers) % _GROWTH + 8 * kinds.size >= _GROWTH:
             memory.require(2 * _GROWTH + len(self._numbers) / 8, f"reading past line {lines[0]:,}")
         self._numbers.extend(cells.values.take(self._numeric, axis=1).ravel().view(np.uint8).data)
-        if not self._has_decimals.all():
-            highest = kinds.max(axis=0)
-            self._has_decimals |= highest == DECIMAL
-            self._is_filled |= highest != EMPTY
+        if (self._highest_kinds != DECIMAL).any():
+            self._highest_kinds = np.maximum(self._highest_kinds, kinds.max(axis=0))
             self._has_gaps |= kinds.min(axis=0) < WORD
         for kept, more in zip(self._texts.values(), cells.columns(self.as_text), strict=True):
             kept += more
@@ -59,22 +62,30 @@ class Gathered:
         """The frame, and the cell of a row that each of its columns comes from."""
         roles, columns = self._roles, self._used_columns()
         values = np.frombuffer(self._numbers).reshape(self._count, len(self.numeric))
-        if not self._has_decimals.all():  # R reads these columns as integers, which have no -0.
-            values += np.where(self._has_decimals, -0.0, 0.0)
-        is_whole = ~self._has_decimals & self._is_filled & has_integers
+        has_decimals = self._highest_kinds == DECIMAL
+        if not has_decimals.all():  # R reads these columns as integers, which have no -0.
+            values += np.where(has_decimals, -0.0, 0.0)
         missing = {"NA", *roles.notation.na_strings}
         texts = {at: [np.nan if c in missing else c for c in self._texts[at]] for at in roles.text}
-        frame = _joined(values, self._numeric, is_whole & ~self._has_gaps, texts, columns)
+        frame = _joined(values, self._numeric, self._dtypes(has_integers), texts, columns)
         frame.columns = pd.Index([roles.names[column] for column in columns])
         if roles.labels is not None:
             name = roles.names[roles.labels]
             frame.index = pd.Index(self._texts[roles.labels], name=None if name == "X" else name)
-        mark(frame, INTEGERS, (roles.names[at] for at in self._numeric[is_whole & self._has_gaps]))
         return frame, columns
+
+    def _dtypes(self, has_integers: bool) -> NDArray[np.str_]:
+        """For each of `numeric`, the dtype that keeps R's type through `merge` and `concat`."""
+        kinds, has_gaps = self._highest_kinds, self._has_gaps
+        is_logical = (kinds == LOGICAL) | (kinds <= NA)  # To R, a bare NA is a logical.
+        is_integer = (kinds == INTEGER) & has_integers
+        cases = [is_logical & has_gaps, is_logical, is_integer & has_gaps, is_integer]
+        return np.select(cases, ["boolean", "bool", "Int64", "int64"], "float64")
 
     def _used_columns(self) -> list[int]:
         """All but the empty ones with no name. With no header, only the outer ones go."""
-        empty = {*self._numeric[~(self._is_filled | self._roles.is_named[self._numeric])].tolist()}
+        is_filled = self._highest_kinds != EMPTY
+        empty = {*self._numeric[~(is_filled | self._roles.is_named[self._numeric])].tolist()}
         used = [column for column in self._roles.columns if column not in empty]
         if used and empty and not self._roles.is_named.any():
             first, last = min(used), max(used)
@@ -83,21 +94,37 @@ class Gathered:
 
 
 def _joined(
-    values: Floats, numeric: Ints, is_integer: Bools, texts: dict[int, Any], order: list[int]
+    values: Floats, numeric: Ints, dtypes: NDArray[np.str_], texts: dict[int, Any], order: list[int]
 ) -> pd.DataFrame:
-    """Doubles, integers and text in one frame, whose columns are yet to be named."""
-    if not texts and numeric.tolist() == order and is_integer.any() == is_integer.all():
-        return pd.DataFrame(_as_integers(values) if is_integer.any() else values, copy=False)
+    """Numbers, logicals and text in one frame, whose columns are yet to be named."""
+    distinct = np.unique(dtypes).tolist()
+    if not texts and numeric.tolist() == order and len(distinct) == 1:
+        return _block(values, distinct[0])
     memory.require(2 * values.nbytes, "sorting the columns by type")
     if len(order) <= _FEW_COLUMNS:
-        dtypes = (np.int64 if whole else np.float64 for whole in is_integer)
         typed = dict(zip(numeric.tolist(), zip(values.T, dtypes, strict=True), strict=True))
-        columns = (texts[at] if at in texts else np.array(*typed[at]) for at in order)
+        columns = (texts[at] if at in texts else _column(*typed[at]) for at in order)
         return pd.DataFrame(dict(enumerate(columns)), range(len(values)), copy=False)
-    doubles = pd.DataFrame(values[:, ~is_integer], columns=numeric[~is_integer], copy=False)
-    integers = _as_integers(values.compress(is_integer, axis=1))
-    parts = [doubles, pd.DataFrame(integers, columns=numeric[is_integer], copy=False)]
-    return pd.concat([*parts, pd.DataFrame(texts)], axis=1)[order]
+    blocks = [_block(values.compress(dtypes == dtype, axis=1), dtype) for dtype in distinct]
+    frame = pd.concat([*blocks, pd.DataFrame(texts)], axis=1)
+    frame.columns = pd.Index([*numeric[np.argsort(dtypes, kind="stable")], *texts])
+    return frame[order]
+
+
+def _block(values: Floats, dtype: str) -> pd.DataFrame:
+    """Columns of one dtype. The caller gives up `values`."""
+    if dtype in _NULLABLE:
+        return pd.DataFrame(dict(enumerate(_column(each, dtype) for each in values.T)), copy=False)
+    typed = _as_integers(values) if dtype == "int64" else values.astype(dtype, copy=False)
+    return pd.DataFrame(typed, copy=False)
+
+
+def _column(values: Floats, dtype: str) -> Any:
+    if dtype not in _NULLABLE:
+        return values.astype(dtype)
+    nullable, plain = _NULLABLE[dtype]
+    is_missing = np.isnan(values)
+    return nullable(np.where(is_missing, 0, values).astype(plain), is_missing)
 
 
 def _as_integers(values: Floats) -> Ints:
