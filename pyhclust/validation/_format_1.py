@@ -7,6 +7,7 @@ as R then received them: a frame as a matrix, a Series without its names. Both a
 import hashlib
 import json
 from collections.abc import Mapping
+from itertools import product
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +21,7 @@ from pyhclust._tree.tree import Hclust
 # An input as it was hashed: its `typeof`, its data and its attributes.
 _Input: TypeAlias = tuple[str, Any, dict[str, "_Input"]]
 
+_ONCE_DOUBLES = ({"integer"}, {"integer", "logical"})
 _TREE_PARTS = ("merge", "height", "order", "labels", "method", "dist_method")
 
 
@@ -42,19 +44,19 @@ def restored(stored: dict[str, Any]) -> Any:
 
 
 def question(code: str, values: Mapping[str, Any], recorded: dict[str, str]) -> dict[str, Any]:
-    """The hashes of a call. `read_csv` then gave doubles where it now gives whole numbers."""
+    """The hashes of a call. `read_csv` then gave doubles for integers and logicals."""
     inputs = {name: _fingerprint(_input(value)) for name, value in values.items()}
-    for name, value in values.items():
+    for (name, value), kinds in product(values.items(), _ONCE_DOUBLES):
         if inputs[name] != recorded.get(name):
-            inputs[name] = _fingerprint(_as_doubles(value))
+            inputs[name] = _fingerprint(_as_doubles(value, kinds))
     return {"code_sha256": _fingerprint(_input(code)), "input_sha256": inputs}
 
 
-def _as_doubles(value: Any) -> _Input:
+def _as_doubles(value: Any, kinds: set[str]) -> _Input:
     kind, data, attributes = _input(value)
-    if isinstance(value, Mapping):  # Python's own integers were integers then too.
-        data = [_input(x) if type(x) is int else _as_doubles(x) for x in value.values()]
-    return "double" if kind == "integer" else kind, data, attributes
+    if isinstance(value, Mapping):  # Python's own integers and booleans never came from a file.
+        data = [_input(x) if isinstance(x, int) else _as_doubles(x, kinds) for x in value.values()]
+    return "double" if kind in kinds else kind, data, attributes
 
 
 def _fingerprint(value: _Input) -> str:

@@ -1,3 +1,4 @@
+import io
 import json
 from contextlib import closing
 from pathlib import Path
@@ -6,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyhclust import dist, options, write_rds
+from pyhclust import dist, options, read_csv, write_rds
 from pyhclust.validation import RError
 from pyhclust.validation._recordings import RecordedR, RecordingError
 from tests.exact import assert_same_bits
@@ -195,6 +196,13 @@ def test_a_recording_from_arm_replays_with_no_edit(platform, test):
 def test_the_probe_tells_what_pyhclust_computes_here(r, tmp_path):
     with closing(recording(tmp_path / "answers.json")) as recorded, recorded.following_its_r():
         port.test_the_probe_tells_what_pyhclust_computes(recorded)
+
+
+def test_format_1_takes_columns_that_were_read_as_doubles():
+    x = read_csv(io.StringIO("n,yes,maybe\n1,TRUE,NA\nNA,FALSE,TRUE\n"))
+    r = replaying(SAMPLE.with_name("recording_of_typed_columns.json"))
+    code = "sum(x, n, yes, maybe, unlist(both), na.rm = TRUE)"
+    assert r(code, x=x, **x, both={"yes": x["yes"], "flag": True}).tolist() == [8]
 
 
 def test_format_1_chooses_no_r():
