@@ -51,7 +51,9 @@ def _fresh_r(request):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        is_live_doctest = item.name.endswith((".RSession", ".assert_matches_r"))
+        is_live_doctest = item.name.endswith(
+            (".RSession", ".assert_matches_r", ".compare_scripts", ".assert_scripts_identical")
+        )
         if is_live_doctest or "r" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.live_r)
 

@@ -18,7 +18,10 @@ _LABELS = {"names", "dimnames", "row.names", "levels", "Labels"}
 
 
 def abridged(node: Node, is_wanted_whole: Callable[[str], bool]) -> Node:
-    """`is_wanted_whole` is asked about the place of each large value, such as "$a[[2]]"."""
+    """The answer with a digest in place of each large value.
+
+    `is_wanted_whole` is given the place of each, such as "$a[[2]]", and can spare it.
+    """
     try:
         return _abridged(node, "", is_wanted_whole, 0)
     except RecursionError:
@@ -69,7 +72,7 @@ def _converted(node: Node, stand_in: Callable[[Any], Node]) -> Node:
 
 
 def _without_data(twins: Node) -> Node:
-    """agnes and diana attach their input, which is no part of the tree."""
+    """A result of `agnes` or `diana` without the input that R attaches to it."""
     items = [
         item._replace(values=item.values[:0], attributes=item.without(*_LABELS, "dim").attributes)
         if name in ("data", "diss") and item.type == "double"

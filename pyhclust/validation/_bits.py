@@ -22,7 +22,7 @@ def close(a: Any, b: Any, scale: float = 0.0, tolerance: float = _ROUNDING) -> b
 
 
 def gap(a: Floats, b: Floats) -> str:
-    """The largest difference: in units in the last place, where that number means something."""
+    """The largest difference as text: in units in the last place, if the numbers are close."""
     if not close(a, b, tolerance=1e-4):
         return f"{np.max(np.abs(a - b)):.4g}"
     units = np.max(np.abs(_rank(a) - _rank(b)))

@@ -21,6 +21,7 @@ def compare(
 
     They may be trees, distances, scalars, arrays, Series, frames, results such as `KMeans`, and
     lists or dicts of these. The report is true if they agree, and prints why if they do not.
+    `names` is what it calls the two values.
 
     >>> print(compare({"k": 2, "x": [1, 2, 4]}, {"k": 2, "x": [1, 2, 5]}))
     At ['x']: 1 of 3 values differs, by 1.
@@ -56,7 +57,7 @@ def compare(
 
 
 def _is_table(d: Any) -> bool:
-    """A square one is a matrix of distances."""
+    """Whether `d` is a table of points. A square one is taken for distances."""
     grid = None if d is None or isinstance(d, Dist) else as_grid(d)
     return grid is not None and len(grid.shape) == 2 and grid.height != grid.width
 
@@ -65,6 +66,8 @@ def assert_identical(
     a: Any, b: Any, d: Any = None, *, names: Names = ("a", "b"), tolerance: float = 0
 ) -> None:
     """Raise `AssertionError`, with the report of `compare`, unless the values agree.
+
+    The arguments are those of `compare`.
 
     >>> from pyhclust import dist, hclust
     >>> tree = hclust(dist([0, 1, 3, 7]))

@@ -36,14 +36,19 @@ _ADVICE = (
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Digest:
-    """What a recording keeps of a large `Dist`, array, Series or frame. `compare` takes one.
+    """What a recording keeps of a large `Dist`, array, Series or frame.
 
-    `kind` is "dist", "vector", "array" or "frame", and the `shape` of a dist is that of its vector.
-    `labels` has an index for each axis, or `None`, or the digest of very many labels as text.
+    Pass it to `compare` or `assert_identical` with the real value. They notice one changed bit, and
+    say roughly where it is. It holds no values to compute with.
 
-    The cells, by column, are cut into blocks, each with one of the `hashes` and of the `samples`.
-    `unordered` is a checksum that ignores where a cell stands. `levels` has a hash of the levels of
-    each factor, by the position of its column.
+    | Attribute | Meaning |
+    | --- | --- |
+    | `kind` | `"dist"`, `"vector"`, `"array"` or `"frame"` |
+    | `shape` | That of the value, or of the vector of a `Dist` |
+    | `labels` | For each axis an index, `None`, or a digest if the labels are very many |
+    | `hashes`, `samples` | A hash and one cell for each block of cells, taken by column |
+    | `unordered` | A checksum that ignores the order of the cells |
+    | `levels` | For the position of each factor, a hash of its levels |
     """
 
     kind: str
@@ -83,7 +88,7 @@ class Digest:
         return f"value {names[0]}" if len(names) == 1 else f"cell [{', '.join(names)}]"
 
     def differing(self, other: "Digest") -> list[tuple[int, int]]:
-        """The start and stop of each block in which a cell differs. All do, in another shape."""
+        """The start and stop of each block that differs: all of them, if the shapes differ."""
         blocks = _blocks(self.shape)
         if _squeezed(self.shape) != _squeezed(other.shape):
             return blocks or [(0, 0)]
@@ -143,7 +148,7 @@ class Digest:
 
 
 def digest_of(value: Any) -> Digest:
-    """In one pass, and without writing out the distances of a `Dist`."""
+    """The digest of a value, in one pass and without writing out the distances of a `Dist`."""
     if isinstance(value, Digest):
         return value
     labels: list[Any]
@@ -181,7 +186,7 @@ def _squeezed(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _blocks(shape: tuple[int, ...]) -> list[tuple[int, int]]:
-    """Parts of one column each or, if columns are many, runs of whole columns."""
+    """How cells are cut into blocks: parts of columns or, if those are many, runs of them."""
     size, rows = math.prod(shape), _squeezed(shape)[0]
     if not size:
         return []
@@ -195,7 +200,7 @@ def _blocks(shape: tuple[int, ...]) -> list[tuple[int, int]]:
 
 
 def _sampled(blocks: list[tuple[int, int]]) -> list[int]:
-    """The first cell, and one at another offset in each later block, lest all be of one row."""
+    """The cell to keep from each block. The offsets vary, so that they are not all of one row."""
     shares = (number * 40_503 % 2**16 for number in range(BLOCKS))  # Steps of the golden ratio.
     return [start + (stop - start) * next(shares) // 2**16 for start, stop in blocks]
 

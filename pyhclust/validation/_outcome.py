@@ -12,7 +12,10 @@ from pyhclust._io.rds import explained
 
 
 class RError(RuntimeError):
-    """R code stopped. `reason` is R's own message, and `line` the line of the code, from 1."""
+    """The error for R code that stopped.
+
+    `reason` is R's own message, and `line` is the line of the code, from 1, if that is known.
+    """
 
     def __init__(self, reason: str, line: int | None = None, script: str | None = None) -> None:
         super().__init__(reason, line, script)
@@ -25,7 +28,7 @@ class RError(RuntimeError):
 
 
 class Code(NamedTuple):
-    """`script` is the file that `text` came from, if any."""
+    """R code. `script` is the file that `text` came from, if any."""
 
     text: str
     script: Path | None
@@ -38,7 +41,7 @@ class Code(NamedTuple):
         return cls(Path(code).read_text("utf-8-sig", "surrogateescape"), Path(code))
 
     def lines(self) -> list[str]:
-        """Each byte that was not UTF-8 is written as an escape, which R reads as that byte."""
+        """The lines of the code. A byte that was not UTF-8 is an escape, which R reads back."""
         text = self.text.encode(errors="surrogateescape").decode(errors="backslashreplace")
         return text.replace("\r\n", "\n").split("\n")
 
@@ -69,7 +72,7 @@ class Outcome:
         )
 
     def result(self, code: Code, converter: Converter) -> Any:
-        """The value as `read_rds` gives it. Unlike a file, code often ends with one of no use."""
+        """The value as `read_rds` gives it, or `None` if it has no form in Python."""
         __tracebackhide__ = True
         if self.error is not None:
             raise RError(self.error, self.line, code.script.name if code.script else None)

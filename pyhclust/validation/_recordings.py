@@ -65,10 +65,11 @@ class RecordedR:
         asked_as: tuple[str, Mapping[str, Any]] | None = None,
         whole: bool | Callable[[str], bool] = False,
     ) -> Any:
-        """A call by our own code. What has no form in Python is a `LeftOut`, with no warning.
+        """A call that pyhclust itself makes. What has no form in Python is a `LeftOut`.
 
-        The recording goes stale with `asked_as` in place of the code and values, so that a release
-        can change those. `whole` says of a place, such as "$a$b", that it gets no `Digest`.
+        `asked_as` is hashed in place of the code and values, so that a release can change those and
+        leave recordings valid. `whole` is given a place, such as "$a$b", and says whether to keep
+        the value there and not a `Digest`.
         """
         __tracebackhide__ = True
         source, is_whole = Code.of(code), whole if callable(whole) else lambda _: whole
@@ -77,7 +78,10 @@ class RecordedR:
 
     @contextmanager
     def following_its_r(self) -> Iterator[None]:
-        """For a whole test, since a port may compute before it asks R. Format 1 names no R."""
+        """For a `with` block: match the R that records, or that made the recording.
+
+        It spans the whole test, since a port may compute before it asks R. Format 1 names no R.
+        """
         is_known = self.is_recording
         if self.is_recording:
             r = self._live_r()
@@ -112,7 +116,10 @@ class RecordedR:
         asked_as: tuple[str, Mapping[str, Any]],
         is_whole: Callable[[str], bool],
     ) -> dict[str, Any]:
-        """A call as it is stored. A test gets its value from that even while recording."""
+        """Record or replay the next call, and give it in its stored form.
+
+        So a test gets the same value while recording as it will later.
+        """
         __tracebackhide__ = True
         if self.is_recording:
             call = self._record(code, values, _question(*asked_as), is_whole)
@@ -161,7 +168,7 @@ class RecordedR:
         return json.loads(self._path.read_bytes())
 
     def _replay(self, code: str, values: Mapping[str, Any]) -> dict[str, Any]:
-        """Calls are matched in order, since one may depend on the last, as after `set.seed`."""
+        """The next stored call. Order counts, since one may depend on the last, as on a seed."""
         __tracebackhide__ = True
         number = self._count + 1
         with self._reading():

@@ -24,9 +24,10 @@ Kind = Literal[
 
 
 class Rules(NamedTuple):
-    """`is_port` says that the first value is an R script's, and the second its Python port's.
+    """How to compare.
 
-    Without `explains`, no time is spent on looking for a cause.
+    `is_port` says that the first value is an R script's, and the second its Python port's. Without
+    `explains`, no time is spent on looking for a cause.
     """
 
     names: Names = ("a", "b")
@@ -36,7 +37,7 @@ class Rules(NamedTuple):
 
 
 class Cause(NamedTuple):
-    """A short name for programs, and sentences for people."""
+    """Why two values differ: a short name for programs, and sentences for people."""
 
     name: str
     text: str
@@ -46,13 +47,21 @@ class Cause(NamedTuple):
 class Comparison:
     """The result of `compare`. It prints its explanation, and is true if the values agree.
 
-    They agree if they are `identical`, or within a tolerance that was asked for. `kind` says how
-    they differ, and `cause` why, if that was found. `path` has the keys that lead to the first
-    part that differs. In that part, `count` values differ, by at most `largest`, and `where` names
-    the first of them. `notes` says what was let pass, such as labels that only one side has.
+    | Attribute | Meaning |
+    | --- | --- |
+    | `identical` | No bit and no label differs. Values also agree within a given tolerance. |
+    | `kind`, `cause` | How the values differ, and why if that was found |
+    | `path` | The keys that lead to the first part that differs |
+    | `where`, `count`, `largest` | In that part: the first place, how many, and the widest gap |
+    | `notes` | What was let pass, such as labels that only one side has |
+    | `explanation` | The text that it prints |
+    | `first_difference` | For trees, the first step, from 1, whose merge or height differs |
+    | `differing_k` | For trees, each `k` for which `cutree` gives other clusters |
 
-    For trees, `first_difference` is the first step, from 1, whose merge or height differs, and
-    `differing_k` has each `k` for which `cutree` gives other clusters.
+    >>> from pyhclust.validation import compare
+    >>> report = compare([1, 2, 4], [1, 2, 5])
+    >>> bool(report), report.kind, report.count, report.largest
+    (False, 'values', 1, 1.0)
     """
 
     kind: Kind
@@ -86,7 +95,7 @@ class Comparison:
         return replace(self._adding(cause.text), cause=self.cause or cause.name)
 
     def _instead(self, cause: Cause | None) -> Self:
-        """With a cause that is more exact than the one that it has."""
+        """The report with this cause in place of the vaguer one that it has."""
         return self if cause is None else replace(self._adding(cause.text), cause=cause.name)
 
     def _adding(self, *lines: str) -> Self:

@@ -116,7 +116,7 @@ class RSession:
 
 
 class _CheckingSession(RSession):
-    """Each call has variables of its own, and finds `stats` and `base` before all else."""
+    """An R in which each call has its own variables, and `stats` and `base` are never masked."""
 
     _is_for_checks = True
 
@@ -165,7 +165,7 @@ class _Process:
             path.unlink(missing_ok=True)
 
     def renew(self) -> bool:
-        """Whether this process now holds a fresh R. If it cannot, it ends."""
+        """Make this process hold a fresh R, and say whether that worked. If not, it is ended."""
         if not self.is_usable() or not (self._is_fresh or _worker.FORKS):
             self._close()
             return False
@@ -192,7 +192,10 @@ class _Process:
 
 
 def _close(popen: "subprocess.Popen[bytes]", folder: Path, owner: int) -> None:
-    """Closing its input lets R remove its temporary files. A fork may hold that pipe open."""
+    """End the process: first by closing its input, which lets R remove its temporary files.
+
+    The wait is short, since a fork of the caller may hold that pipe open.
+    """
     if owner != os.getpid():
         return
     with suppress(OSError, ValueError, subprocess.TimeoutExpired):

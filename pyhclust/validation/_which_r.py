@@ -45,7 +45,10 @@ def arithmetic_of(probed: dict[str, Any]) -> str | None:
 
 
 def _expected(fuses: bool) -> tuple[list[float], list[float]]:
-    """Worked out here, since `dist` and `hclust` would first be compiled for every platform."""
+    """The probe's distances and heights in an R that `fuses` multiply and add, or does not.
+
+    Calling `dist` and `hclust` for them would compile those for every platform.
+    """
 
     def multiply_add(x: float, y: float, z: float) -> float:
         return float(Fraction(x) * Fraction(y) + Fraction(z)) if fuses else x * y + z

@@ -44,13 +44,13 @@ def recorded_r(request: pytest.FixtureRequest) -> "Iterator[RecordedR]":
 
 
 def _name_in_file(test: pytest.Item) -> str:
-    """Not from the node's ID, to which pytest-xdist's `--dist loadgroup` adds the group."""
+    """The test's class and name. Its node ID would not do, as pytest-xdist may add to that."""
     names = [node.name for node in test.listchain() if isinstance(node, pytest.Class)]
     return "::".join([*names, test.name])
 
 
 def _recording_of(module: Path, name: str) -> Path:
-    """A name of its own for each test, also where file names ignore case."""
+    """The file of a test's recording. No two tests share one, even where case is ignored."""
     plain = re.sub(r"[^a-z0-9_]+", "-", name.lower())[:_LONGEST_NAME].strip("-")
     if plain != name:
         plain += f"-{zlib.crc32(name.encode()):08x}"

@@ -21,7 +21,7 @@ _MAY_START_A_VALUE = np.array(
 
 
 class Notation(NamedTuple):
-    """How numbers are written. `is_binary`: they were stored as doubles, and keep those bits."""
+    """How numbers are written. If `is_binary`, they were stored as doubles and keep those bits."""
 
     dec: str = "."
     thousands: str | None = None
@@ -88,7 +88,7 @@ class Cells:
 
 
 def _between_thousands(sign: str) -> re.Pattern[bytes]:
-    """As in 1,234,567 or India's 12,34,567. Elsewhere, as in 1,3, the sign leaves a word."""
+    """Finds the sign in 1,234,567 or India's 12,34,567, but not in 1,3."""
     sign = re.escape(sign)
     return re.compile(rf"{sign}(?<=\d.)(?=(\d\d{sign})*\d{{3}}(?!\d))".encode())
 

@@ -11,7 +11,7 @@ COMMENT = re.compile(r"#( |#|$)|![A-Za-z]")
 
 
 def cut_comments(lines: Iterator[Line], sign: str) -> Iterator[Line]:
-    """As in R, a comment runs from a `sign` that is not quoted to the end of its line."""
+    """Cut each line at the first `sign` outside quotes, as R does."""
     commented = re.compile(rf'((?:[^"{re.escape(sign)}]++|"[^"]*+")*+){re.escape(sign)}')
     for number, line in lines:
         found = sign in line and commented.match(line)
@@ -36,5 +36,5 @@ def names_in(comment: Line | None, sep: str) -> list[str]:
 
 
 def is_comment_in_table(line: str, sep: str) -> bool:
-    """Further down, a line that could be a row with an odd label is left to be one."""
+    """Whether a line below the header is a comment, and cannot be a row with an odd label."""
     return bool(COMMENT.match(line)) and (sep not in line if sep.strip(" ") else line[0] == "#")

@@ -83,7 +83,7 @@ class Gathered:
         return np.select(cases, ["boolean", "bool", "Int64", "int64"], "float64")
 
     def _used_columns(self) -> list[int]:
-        """All but the empty ones with no name. With no header, only the outer ones go."""
+        """The chosen columns, less empty ones with no name. With no header, inner ones stay."""
         is_filled = self._highest_kinds != EMPTY
         empty = {*self._numeric[~(is_filled | self._roles.is_named[self._numeric])].tolist()}
         used = [column for column in self._roles.columns if column not in empty]
@@ -128,7 +128,7 @@ def _column(values: Floats, dtype: str) -> Any:
 
 
 def _as_integers(values: Floats) -> Ints:
-    """In the same memory."""
+    """The doubles as integers, converted in their own memory."""
     cells = values.reshape(-1)
     for start in range(0, len(cells), _CONVERTED_AT_ONCE):
         block = cells[start : start + _CONVERTED_AT_ONCE]

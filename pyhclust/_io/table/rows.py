@@ -17,7 +17,7 @@ _QUOTED = re.compile(r'"(?:[^"\\]++|""|\\"(?![\t;,| ]|$)|\\)*+"')
 
 
 def without_quoted_text(line: str) -> str:
-    """With a lone quote for each quoted cell."""
+    """The line with a lone quote in place of each quoted cell."""
     return _QUOTED.sub('"', line) if '"' in line else line
 
 
@@ -39,16 +39,16 @@ def quoted_cells(sep: str) -> re.Pattern[str]:
 
 
 def with_doubled_quotes(line: str, quoted_cell: re.Pattern[str]) -> str:
-    """`write.table` puts a backslash before a quote in a cell, and escapes nothing else."""
+    """The line with `write.table`'s backslash before a quote changed to CSV's second quote."""
     if '\\"' in line and '"' in quoted_cell.sub("", line):
         return line.replace('\\"', '""')
     return line
 
 
 def split_rows(lines: Iterable[tuple[int, str]], sep: str, finds_comments: bool) -> Iterator[Row]:
-    """A line of nothing but separators is a row, and one of nothing at all is not.
+    """Split lines into rows. A line of only separators is a row, and an empty one is not.
 
-    `csv` is spared what follows the last quote of a line.
+    The slow `csv` module reads a line only up to its last quote.
     """
     lines = iter(lines)
     delimiter = sep or " "

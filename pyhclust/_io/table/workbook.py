@@ -71,7 +71,7 @@ class _Workbook:
         return names[0]
 
     def rows(self, name: str, dec: str) -> Iterator[Row]:
-        """A formula's result needs a second pass, which tells "never computed" from "empty"."""
+        """The rows of a sheet. The results of formulas come from a second pass over it."""
         results = None
         for line, row in _numbered(self._formulas[name]):
             values = [cell.value for cell in row]
@@ -90,12 +90,10 @@ class _Workbook:
             yield line, "\0".join(_text(value, dec) for value in values).rstrip("\0")
 
     def _is_placeholder(self, result: Any) -> bool:
-        """XlsxWriter stores 0, and other writers nothing. A computed "" looks like nothing too."""
+        """Whether a formula was never computed: XlsxWriter then stores 0, and others nothing."""
         if result.value is None:
             return result.data_type == "n" or self._lacks_results
         return result.value == 0 and result.data_type == "n" and self._asks_to_recalculate
-
-    # openpyxl shows neither of these.
 
     @cached_property
     def _asks_to_recalculate(self) -> bool:
@@ -108,6 +106,7 @@ class _Workbook:
         return any(each.find("{*}f") is not None and each.find("{*}v") is None for each in cells)
 
     def _elements(self, members: str, tag: str) -> Iterator[Element]:
+        """Elements of the raw XML, for what openpyxl does not show."""
         with ZipFile(self._file) as archive:
             for name in filter(re.compile(members).fullmatch, archive.namelist()):
                 with archive.open(name) as member, _damage_explained():
@@ -125,7 +124,7 @@ class _Workbook:
 
 
 def _has_numbers(sheet: Any) -> bool:
-    """They may be stored as text, or be the results of formulas."""
+    """Whether a sheet has numbers, also as text or as formulas."""
     cells = (cell for _, row in _numbered(sheet) for cell in row)
     return any(cell.data_type == "f" or _NUMBER.fullmatch(str(cell.value)) for cell in cells)
 

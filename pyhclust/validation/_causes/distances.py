@@ -115,7 +115,7 @@ def _from_weights(
 
 
 def _one_more_column(more: SampledDist, fewer: SampledDist, chosen: Ints) -> Cause | None:
-    """Whether what one side has in excess is itself a distance along a line."""
+    """The cause if one side's distances exceed the other's by those of a single column."""
     first, second = np.triu_indices(len(chosen), 1)
     for power in (2, 1):
         excess = np.zeros((len(chosen), len(chosen)))

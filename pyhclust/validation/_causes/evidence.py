@@ -16,7 +16,7 @@ _SAMPLE_ROWS, _SAMPLE_COLUMNS = 300, 8
 
 
 class Evidence(NamedTuple):
-    """`x` and `y` are a sample of both sides, and `blocks()` gives all of them, in whole columns.
+    """The numbers of both sides. `x` and `y` are a sample, and `blocks()` gives all, by columns.
 
     A guess is made from the sample, where most wrong ones fail at no cost, and is then held to
     every number. `sizes` are the counts that could be the n of a variance.
@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
 
     @classmethod
     def of_columns(cls, a: Grid, b: Grid, rows: Ints, columns: Ints, names: Names) -> Self:
-        """For the `columns` that differ. The sample takes some of the `rows` that do."""
+        """The evidence of the `columns` that differ, with a sample from the `rows` that do."""
 
         def blocks() -> Iterable[tuple[Floats, Floats]]:
             step = columns_at_once(a)

@@ -128,7 +128,11 @@ def _base(factor: float, names: Names) -> Cause | None:
 
 
 def _divisor(factor: float, seen: Evidence) -> Cause | None:
-    """A summary has lost its n, so there it is worked out from the factor."""
+    """The cause if the factor is n / (n - 1) or its root.
+
+    n should be a size of the table. A summary, such as a vector of variances, no longer shows its
+    n, so there any plausible one will do.
+    """
     is_summary = len(seen.sizes) != 2 or seen.sizes[0] == seen.sizes[1]
     are_short = all(fits(side, side.round(3), 1e-15) for side in seen.differing())
     above_one = max(factor, 1 / factor)

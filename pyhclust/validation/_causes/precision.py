@@ -67,7 +67,7 @@ def rounded(seen: Evidence) -> Cause | None:
 
 
 def few_digits(seen: Evidence) -> Cause | None:
-    """What is left of single precision after further steps in doubles."""
+    """The cause if about 7 digits agree, as when an earlier step was in single precision."""
     x, y = seen.differing()
     is_widespread = len(x) >= max(2 * _ENOUGH_TO_TELL, seen.x.size / 2)
     if not is_widespread or are_whole(x) or are_whole(y) or fits(x, y, 1e-9):

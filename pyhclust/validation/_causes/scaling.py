@@ -51,7 +51,7 @@ def are_linear(x: Floats, y: Floats) -> bool:
 
 
 def _lacks(seen: Evidence, noun: str) -> Cause:
-    """The first side is the second, standardised."""
+    """Which step the second side lacks, given that the first is the second standardised."""
     scaled, other = seen.names
     if seen.shows_by_column(lambda _, y: fits(y, _standardised(y, ddof=0), _FIT)):
         return Cause(

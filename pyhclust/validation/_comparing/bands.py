@@ -22,7 +22,7 @@ def band_height(n: int) -> int:
 
 
 class Bands:
-    """Row `i` has the distances from observation `i` to the later ones."""
+    """The distances of a `Dist` by rows. Row `i` has those from observation `i` to later ones."""
 
     def __init__(self, d: Dist) -> None:
         source = Source.stored(np.asarray(d), d.n) if d._is_written_out else d._source

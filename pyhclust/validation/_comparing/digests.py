@@ -31,7 +31,7 @@ _NO_TOLERANCE = (
 
 
 def compare_with_digest(a: Any, b: Any, rules: Rules) -> Comparison | None:
-    """`None` if the other value is of a type that has no digest."""
+    """Compare a digest with a value. `None` if values of that type have no digest."""
     is_first = isinstance(a, Digest)
     kept, other = (a, b) if is_first else (b, a)
     if (value := _in_form_of(kept, other, rules)) is None:
@@ -82,7 +82,7 @@ def _in_form_of(kept: Digest, value: Any, rules: Rules) -> Any:
 
 
 def _compare_labels(x: Digest, y: Digest, value: Any, rules: Rules) -> Comparison:
-    """For digests of the same cells."""
+    """Compare the labels of two digests whose cells are the same."""
     notes = []
     for axis, (noun, p, q) in enumerate(zip(NOUNS, x.labels, y.labels, strict=False)):
         if not isinstance(p, Digest) and not isinstance(q, Digest):
@@ -105,7 +105,7 @@ def _is_row(digest: Digest) -> bool:
 
 
 def _row_and_column(x: Digest, y: Digest, value: Any, rules: Rules) -> Comparison:
-    """Their hashes are the same, but only a port may have a vector for R's row."""
+    """Compare a row with a column of the same cells. A port may have a vector for R's row."""
     if rules.is_port and _is_row(x) and len(y.shape) == 1:
         return _compare_labels(replace(x, labels=x.labels[1:]), y, value, rules)
     row, column = rules.names if _is_row(x) else rules.names[::-1]
@@ -120,7 +120,7 @@ def _labels_of(value: Any, axis: int) -> Labels:
 
 
 def _same_digested(p: Any, q: Any, labels: Labels) -> bool:
-    """One of `p` and `q` stands for these labels, and the other for R's."""
+    """Whether `p` and `q`, labels or digests of them, agree in any of R's spellings of `labels`."""
     first, second = (
         each if isinstance(each, Digest) else digest_of(np.array(as_texts(each), object))
         for each in (p, q)

@@ -34,7 +34,7 @@ SAMPLED_OBSERVATIONS = 60
 
 
 def compare_distances(a: Dist, b: Dist, rules: Rules) -> Comparison:
-    """As for trees, the name of the metric and the options for printing are not compared."""
+    """Compare distances and labels, but not the metric's name or the options for printing."""
     if a.n != b.n:
         sizes = f"{a.n:,} observations in {rules.names[0]}, and {b.n:,} in {rules.names[1]}"
         report = Comparison("shape", (f"The distances are between {sizes}.",))

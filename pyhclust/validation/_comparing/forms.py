@@ -14,7 +14,7 @@ from pyhclust.validation._comparing.grid import Grid
 
 
 def as_grid(value: Any) -> Grid | None:
-    """`None` for a value that is no table, vector or scalar."""
+    """The value as a `Grid`, or `None` if it is no table, vector or scalar."""
     if dataclasses.is_dataclass(value):  # Some, such as a digest, have an `__array__` that refuses.
         return None
     if isinstance(value, pd.DataFrame):
@@ -55,7 +55,7 @@ def is_flat(items: list[Any] | tuple[Any, ...]) -> bool:
 
 
 def same_scalars(a: Any, b: Any) -> bool | None:
-    """A hundred times faster than two grids, for plain numbers and text. Otherwise `None`."""
+    """Whether two plain numbers or texts are the same, or else `None`. It spares making grids."""
     x, y = _item(a), _item(b)
     kinds = {type(x), type(y)}
     if kinds in ({str}, {bool}):
@@ -68,7 +68,7 @@ def same_scalars(a: Any, b: Any) -> bool | None:
 
 
 def _item(value: Any) -> Any:
-    """R has no scalars, so from there each is a vector of one."""
+    """The scalar in a vector of one, which is how R gives scalars. Other values are kept."""
     is_bare = type(value) in (np.ndarray, pd.arrays.NumpyExtensionArray) and value.shape == (1,)
     if (is_bare or isinstance(value, np.generic)) and value.dtype.kind in "biufOU":
         return np.asarray(value).item()
@@ -76,7 +76,7 @@ def _item(value: Any) -> Any:
 
 
 def _data_of(frame: pd.DataFrame) -> NDArray[Any] | list[Any]:
-    """With no copy: pandas keeps the columns of a frame in one array, or in several."""
+    """The frame's cells with no copy: one matrix if pandas holds them so, or else the columns."""
     if frame.shape[1] > 1 and len(set(frame.dtypes)) == 1:
         first, last = (_array_of(frame.iloc[:, end]) for end in (0, -1))
         if isinstance(first, np.ndarray) and first.base is not None and first.base is last.base:

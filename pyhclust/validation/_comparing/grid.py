@@ -23,7 +23,7 @@ _CELLS_AT_ONCE = 2**19
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """`data` is a matrix, or a list of columns that are NumPy or pandas arrays.
+    """A labelled table. `data` is a matrix, or a list of columns that are NumPy or pandas arrays.
 
     A vector is one column, and an array has its later dimensions side by side, as in R.
     """
@@ -131,12 +131,12 @@ def runs(*grids: Grid, widest: int | None = None) -> Iterator[tuple[int, int]]:
 
 
 def columns_at_once(grid: Grid) -> int:
-    """Few enough that a copy of them is still in the cache when it is read."""
+    """How many columns to copy at a time, so that the copy fits the CPU's cache."""
     return max(1, _CELLS_AT_ONCE // max(1, grid.height))
 
 
 def _as_slice(positions: Ints | None) -> Ints | slice:
-    """A slice makes no copy."""
+    """The positions as a slice if they are consecutive, since a slice makes no copy."""
     if positions is None:
         return slice(None)
     is_run = len(positions) and (np.diff(positions) == 1).all()

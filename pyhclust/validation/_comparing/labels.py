@@ -30,7 +30,7 @@ class _Spelling(NamedTuple):
 
 
 def is_labelled(labels: Labels) -> bool:
-    """An unnamed index of 0 to n - 1 is what pandas has for no labels."""
+    """Whether these are real labels, and not pandas' unnamed index of 0 to n - 1."""
     if labels is None:
         return False
     return not (_are_numbers(labels) and labels.equals(pd.RangeIndex(len(labels))))

@@ -48,7 +48,7 @@ def pair_by_label(a: Labels, b: Labels, rules: Rules) -> Pairing | None:
 
 
 def pair_by_content(a: Grid, b: Grid, axis: int) -> Pairing | None:
-    """For tables that agree along the other axis, if all of the smaller is in the larger."""
+    """Pair rows or columns by their cells, if the larger table has all those of the smaller."""
     first, second = _hashes(a, axis), _hashes(b, axis)
     pairing = _pair_in_order(first, second) or _pair_keys(pd.Index(first), pd.Index(second))
     return pairing if 0 < len(pairing.in_a) == min(len(first), len(second)) else None
@@ -67,7 +67,7 @@ def could_be_reordered(a: Grid, b: Grid, axis: int, line: int) -> bool:
 
 
 def _pairing(in_b: Ints, count_b: int) -> Pairing:
-    """`in_b` is -1 for what the second lacks."""
+    """A `Pairing` from the position in the second table of each line of the first, or -1."""
     is_shared, is_alone = in_b >= 0, np.ones(count_b, bool)
     is_alone[in_b[is_shared]] = False
     shared, only_a = np.flatnonzero(is_shared), np.flatnonzero(~is_shared)
@@ -87,7 +87,10 @@ def _pair_keys(a: "pd.Index[Any]", b: "pd.Index[Any]") -> Pairing:
 
 
 def _pair_in_order(a: Hashes, b: Hashes) -> Pairing | None:
-    """If one is the other with some left out. Equal rows must not make that look like a sort."""
+    """Pair lines without reordering, if one table is the other with some left out.
+
+    Pairing equal rows by their hashes alone could make that look like a sort.
+    """
     if len(a) > len(b):
         back = _pair_in_order(b, a)
         return back and Pairing(back.in_b, back.in_a, back.only_b, back.only_a)

@@ -15,7 +15,7 @@ from pyhclust.validation._comparing.spelling import in_python, syntactic
 
 
 class Record(NamedTuple):
-    """A result has fewer parts than R's list for it, and may have `extras` that R's lacks."""
+    """Named parts. A result has fewer than R's list for it, and may have `extras` of its own."""
 
     parts: Mapping[Any, Any]
     is_result: bool = False

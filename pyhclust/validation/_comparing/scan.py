@@ -24,7 +24,7 @@ class Allowance(NamedTuple):
 
     @classmethod
     def among(cls, values: Floats, tolerance: float) -> "Allowance":
-        """A number near zero is judged by the size of the others, but by 1 at most."""
+        """The allowance for these values. Near zero it goes by the largest of them, up to 1."""
         if not tolerance:
             return cls()
         largest = np.max(np.abs(values), initial=0.0, where=np.isfinite(values))

@@ -12,7 +12,7 @@ from pyhclust.validation._wording import counted
 
 
 def agreement(tally: Tally, total: int, noun: str, rules: Rules) -> Comparison:
-    """For values of which none is beyond the tolerance."""
+    """The report for values of which none is beyond the tolerance."""
     if not tally.inexact:
         return IDENTICAL
     line = f"Within the tolerance of {rules.tolerance:g}: {_differ(tally.inexact, total, noun)}"
@@ -30,7 +30,7 @@ def differing_values(
     rules: Rules,
     confinement: str = "",
 ) -> Comparison:
-    """`shown` has the first value that differs, from each side. It has no `where` if alone."""
+    """The report for values that differ. `shown` has the first such value from each side."""
     beyond = f" beyond the tolerance of {rules.tolerance:g}" if rules.tolerance else ""
     values = f"{shown[0]} in {rules.names[0]}, and {shown[1]} in {rules.names[1]}"
     if where is None:
@@ -48,7 +48,7 @@ def differing_values(
 
 
 def differing_labels(a: Labels, b: Labels, noun: str, rules: Rules) -> Comparison:
-    """For labels of equal length that are not the same."""
+    """The report for labels of equal length that are not the same."""
     assert a is not None
     assert b is not None
     first, second = (np.asarray(labels, object) for labels in in_one_spelling(a, b, rules))

@@ -81,7 +81,7 @@ class _Walk:
         yield path, report
 
     def _whole(self, a: Any, b: Any, path: Path) -> Comparison | None:
-        """`None` for values that are compared part by part."""
+        """The report for values that are compared whole, or `None` for those that have parts."""
         rules = self._rules
         if are_same := same_scalars(a, b):
             return IDENTICAL
@@ -137,7 +137,7 @@ class _Walk:
             yield path, Comparison("values", (f"The value is {shown} in {second_name}.",), count=1)
 
     def _ordinations(self, a: Record, b: Record, path: Path) -> Findings:
-        """Here an axis may turn only in all parts at once."""
+        """Compare two ordinations. An axis may point the other way, but then in all their parts."""
         tolerance = self._rules.tolerance
         b, changes = axes.aligned_record(a, b, tolerance) if tolerance else (b, [])
         if changes:
@@ -219,7 +219,7 @@ def _items(value: Any) -> Sequence[Any] | None:
 
 
 def _sorted(value: Any) -> Any:
-    """A set has no order, so neither has the vector that it is compared with."""
+    """A set, or the vector that is compared with one, as a sorted list."""
     if not isinstance(value, Set):
         if (grid := as_grid(value)) is None or len(grid.shape) > 1:
             return value

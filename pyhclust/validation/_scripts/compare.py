@@ -35,14 +35,24 @@ def compare_scripts(
     tolerance: float | Mapping[str, float] = 0,
     ignore: Collection[str] = (),
 ) -> ScriptComparison:
-    """Run an R script and a Python script, in either order, and compare their variables by name.
+    """Run an R script and its Python port, and compare their variables by name.
 
-    Both run in `folder`, from which their own paths start too, and get `args` as their arguments.
-    R runs live, unless pytest's `recorded_r` fixture is given. `tolerance` is one for all
-    variables, or a dict with one for each that needs it. Variables in `ignore` are not compared.
-    pyhclust follows the R that answered, unless `options` has chosen another.
+    The result is a `ScriptComparison`. `ScriptError` says that a script stopped, or that no
+    variable could be compared. pyhclust follows the R that answered, unless `options` has chosen
+    another.
 
-    `ScriptError` says that a script stopped, or that no variable could be compared.
+    | Argument | Meaning |
+    | --- | --- |
+    | `a`, `b` | The `.R` and the `.py` file, in either order |
+    | `recorded_r` | pytest's fixture, to replay R's side. Without it, R runs. |
+    | `folder` | Where both scripts run, and where `a` and `b` start from |
+    | `args` | The scripts' command-line arguments |
+    | `tolerance` | A relative one for all variables, or a dict of those that need one |
+    | `ignore` | Variables that are not compared |
+
+    >>> report = compare_scripts("analysis.R", "first_attempt.py", folder="examples/regression")
+    >>> report.first.name, report.first.report.cause
+    ('scaled', 'n for n - 1')
     """
     __tracebackhide__ = True
     r_path, python_path = _r_and_python(Path(a), Path(b))
@@ -77,7 +87,12 @@ def assert_scripts_identical(
     tolerance: float | Mapping[str, float] = 0,
     ignore: Collection[str] = (),
 ) -> None:
-    """Raise `AssertionError`, with the report of `compare_scripts`, unless all variables agree."""
+    """Raise `AssertionError`, with the report of `compare_scripts`, unless all variables agree.
+
+    The arguments are those of `compare_scripts`.
+
+    >>> assert_scripts_identical("analysis.R", "analysis.py", folder="examples/regression")
+    """
     __tracebackhide__ = True
     report = compare_scripts(
         a, b, recorded_r, folder=folder, args=args, tolerance=tolerance, ignore=ignore

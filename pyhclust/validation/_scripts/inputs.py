@@ -21,7 +21,10 @@ _ROUGHLY = Rules(tolerance=1e-9, explains=False)
 
 
 def explained_by_inputs(r: Any, python: Any, inputs: dict[str, Any], rules: Rules) -> Comparison:
-    """`inputs` are the variables in Python's statement, as far as they agreed with R's."""
+    """Compare two values that differ, and look for the cause with the help of `inputs`.
+
+    Those are the variables that Python's statement used, as far as they agreed with R's.
+    """
     trees = as_trees(r, python)
     for d in inputs.values():
         if trees and isinstance(d, Dist) and d.n == trees[0].n:

@@ -45,9 +45,10 @@ def _own_seeds() -> Iterator[None]:
 
 @contextmanager
 def _own_modules(main: ModuleType, folder: Path) -> Iterator[None]:
-    """Another script, or the caller, may have other modules of the same names.
+    """Let the script import the modules beside it, and forget them afterwards.
 
-    Libraries that the script imports stay, since compiled ones cannot be loaded twice.
+    Another script, or the caller, may have others of the same names. Libraries that the script
+    imports stay, since compiled ones cannot be loaded twice.
     """
     before, search_path = dict(sys.modules), sys.path
     beside = {file.stem for file in folder.glob("*.py")}
@@ -71,7 +72,7 @@ def _is_shadowed(name: str, folder: Path) -> bool:
 
 
 def _is_own(module: object, folders: set[Path]) -> bool:
-    """What is no module is a stand-in, such as a mock."""
+    """Whether the script brought this module: from its folders, or as a mock."""
     return not isinstance(module, ModuleType) or not folders.isdisjoint(_homes(module))
 
 

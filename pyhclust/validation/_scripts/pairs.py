@@ -19,7 +19,7 @@ EVERY_VARIABLE = ""
 def compare_runs(
     r: ScriptRun, python: ScriptRun, tolerances: Mapping[str, float], ignore: Collection[str]
 ) -> ScriptComparison:
-    """The names in `tolerances` and `ignore` are spelled as in Python."""
+    """Compare two runs. The names in `tolerances` and `ignore` are spelled as in Python."""
     in_r, in_port = r.histories(), python.histories()
     names = _paired_names(in_r, in_port)
     is_cut_short = r.stop is not None or python.stop is not None
@@ -54,7 +54,7 @@ def tolerance_of(name: str, tolerances: Mapping[str, float]) -> float:
 
 
 def _paired_names(r: Collection[str], python: Collection[str]) -> dict[str, str]:
-    """The very same name wins. `lambda_` stands for a name that Python reserves."""
+    """The Python name for each R name: the same, or else with `_` for `.` or at the end."""
     paired = {name: name for name in r if name in python}
     for name in r:
         spellings = in_python(name), f"{name}_"
@@ -79,7 +79,7 @@ def _obstacle(r: Assignment, python: Assignment) -> str | None:
 
 
 def _trace_back(partings: dict[str, Parting], variables: dict[str, Variable]) -> Parting | None:
-    """The first parting, once those that R assigned later are checked for an earlier value.
+    """The earliest difference, counting the earlier values of variables that R changed later.
 
     A table that gets a column of clusters at the end may have differed since it was read.
     """

@@ -16,7 +16,7 @@ from pyhclust.validation._scripts.watcher import Watcher
 
 
 def run_python(path: Path, arguments: Sequence[str]) -> ScriptRun:
-    """What the script prints goes to standard error."""
+    """Run the script. What it prints goes to standard error."""
     file = str(path.absolute())
     try:
         with tokenize.open(path) as stream:

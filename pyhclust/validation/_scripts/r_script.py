@@ -26,7 +26,7 @@ def live_r() -> RSession:
 def run_r(
     path: Path, arguments: Sequence[str], r: RSession | RecordedR, is_whole: Callable[[str], bool]
 ) -> ScriptRun:
-    """`is_whole` says of a variable that a recording must keep all of it, however large."""
+    """Run or replay the script. `is_whole` tells the variables that must get no digest."""
     __tracebackhide__ = True
     script = Code.of(path)
     request = {"path": str(path), "lines": script.lines(), "arguments": [*arguments] or None}

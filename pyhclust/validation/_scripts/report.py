@@ -21,8 +21,14 @@ class Step(NamedTuple):
 class ScriptComparison:
     """The result of `compare_scripts`. It prints its explanation, and is true if all steps agree.
 
-    `steps` has the variables that were compared, in the order that R assigned them, and `first` is
-    the first of them that differs. `not_compared` has the reason for each pair that was left out.
+    | Attribute | Meaning |
+    | --- | --- |
+    | `steps` | For each variable, in R's order: `name`, `r_line`, `python_line` and `report` |
+    | `first` | The first step that differs, or `None` |
+    | `identical` | No step differs, even within a tolerance. |
+    | `only_in_r`, `only_in_python` | The variables that one script lacks |
+    | `not_compared` | The reason for each pair that was left out |
+    | `explanation` | The text that it prints |
     """
 
     steps: tuple[Step, ...]
@@ -47,7 +53,10 @@ class ScriptComparison:
 
 
 class ScriptError(RuntimeError):
-    """A script stopped, or the two have nothing to compare. `so_far` reports what there was."""
+    """The error for a script that stopped, or for two with no variable in common.
+
+    `problem` says which, and `so_far` is the report on the variables that there were.
+    """
 
     def __init__(self, problem: str, so_far: str = "") -> None:
         super().__init__(f"{problem}\n\n{so_far}".strip())
@@ -71,7 +80,7 @@ def explained(
 
 
 def _table(steps: tuple[Step, ...]) -> list[str]:
-    """A note is shown once, since most hold for every later step too."""
+    """A line for each step. A note is shown once, since most hold for every later step too."""
     width = max((len(step.name) for step in steps), default=0)
     lines, shown = [], set[str]()
     for name, _, _, report in steps:

@@ -14,7 +14,7 @@ _LOOPS = ast.For | ast.While
 
 
 class Statement(NamedTuple):
-    """It may change its `targets`. Those that are `fresh` it makes without their old values."""
+    """A statement that may change its `targets`. It sets the `fresh` ones without reading them."""
 
     line: int
     in_loop: bool
@@ -25,7 +25,7 @@ class Statement(NamedTuple):
 
 
 def add_hooks(module: ast.Module) -> list[Statement]:
-    """Each hook passes the number of its statement in the result.
+    """Add the calls to the module, and list its statements. Each call passes an index into that.
 
     The script's statements are those at the top level, and those of its main function.
     """

@@ -46,7 +46,7 @@ class Variable:
         return report
 
     def parting(self, is_cut_short: bool) -> Parting:
-        """Each life of the name is compared at its end, if it has as many in both scripts.
+        """Compare the last value of each life, or only the very last if one script has more lives.
 
         Values on the way there may differ, since a port may take other steps to the same result.
         """
@@ -70,7 +70,7 @@ class Variable:
         return (ours[-1], theirs[-1]) if ours and theirs else None
 
     def parting_before(self, r: Assignment, python: Assignment) -> Parting | None:
-        """If the values differed already when these were assigned."""
+        """Where this variable parted, if that was before `r` and `python` were assigned."""
         if (pair := self.last_before(r, python)) is None:
             return None
         ours, theirs = (
@@ -99,12 +99,15 @@ class Variable:
 
 
 def _rank(parting: Parting) -> tuple[int, int]:
-    """The first that differs; or else one that needed the tolerance; or else any."""
+    """Sorts differences first, from the earliest; then what needed the tolerance; then the rest."""
     return (0, parting.r.turn) if not parting.report else (1 + parting.report.identical, 0)
 
 
 def _lives(history: History) -> list[History]:
-    """A new life of a name begins where it gets a value that owes nothing to its last."""
+    """Split the values of a name into its lives: one starts with a value not made from the last.
+
+    So `x <- na.omit(x)` goes on with a life, and `x <- read.csv(f)` starts one.
+    """
     lives: list[History] = []
     for assignment in history:
         if assignment.is_fresh or not lives:
@@ -115,7 +118,7 @@ def _lives(history: History) -> list[History]:
 
 
 def _is_empty(value: Any) -> bool:
-    """As a variable is before a loop fills it."""
+    """Whether it is empty, as a variable is before a loop fills it."""
     return (
         value is None
         or (isinstance(value, list | dict) and not value)

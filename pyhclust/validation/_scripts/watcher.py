@@ -20,7 +20,7 @@ _MUTABLE = (np.ndarray, pd.Series, pd.DataFrame, pd.Categorical, set)
 
 
 class Watcher:
-    """`reach` is called before each statement."""
+    """Collects the assignments of a running script, which calls `reach` before each statement."""
 
     def __init__(self, statements: list[Statement], namespace: dict[str, Any]) -> None:
         self.assignments: list[Assignment] = []
@@ -44,7 +44,7 @@ class Watcher:
         self._run[number] = None
 
     def finish(self) -> None:
-        """Last values count, even if they were changed in a way that no statement shows."""
+        """Note the last values, even if they were changed in a way that no statement shows."""
         self._note_changes()
         for name, value in self._variables().items():
             if name in self._latest:
@@ -120,7 +120,7 @@ def _snapshot(value: Any) -> Any:
 
 
 def _copied(value: Any) -> Any:
-    """Not `deepcopy`, which would copy what cannot change, such as distances, and may fail."""
+    """A copy of what can change. `deepcopy` would copy distances too, and may fail."""
     if isinstance(value, dict):
         return {key: _copied(each) for key, each in value.items()}
     if isinstance(value, list):

@@ -42,7 +42,7 @@ class Reason(NamedTuple):
 
 
 def cause_from_trees(a: Layout, b: Layout, in_b: Ints, names: Names) -> Reason:
-    """Judge by the subtrees that both have, which one recipe would put at the same heights."""
+    """Guess the cause from the heights of the subtrees that both trees have."""
     steps = np.flatnonzero(shared_subtrees(a, in_b)) + 1
     first, second = a.tree.height[steps - 1], b.tree.height[in_b[steps] - 1]
     scale = np.abs(b.tree.height).max()

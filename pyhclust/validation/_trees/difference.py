@@ -61,7 +61,7 @@ def compare_trees(a: Hclust, b: Hclust, d: Dist | None, rules: Rules) -> Compari
 
 
 def _other_coefficient(a: Hclust, b: Hclust, rules: Rules) -> Comparison | None:
-    """`as.hclust` drops it, so it counts only if both trees have one."""
+    """The report if both trees have an `ac`, or a `dc`, and it differs."""
     for name, x, y in (("ac", a.ac, b.ac), ("dc", a.dc, b.dc)):
         if x is not None and y is not None and differ(np.array([x]), np.array([y])).any():
             first, second = rules.names

@@ -76,7 +76,7 @@ def fits(layout: Layout, distances: Floats) -> list[Fit]:
 
 
 def distances_of(table: Any, trees: tuple[Hclust, Hclust]) -> Dist:
-    """Those of the table, or of it scaled if the first tree joins its pairs at those."""
+    """The distances of the table: after `scale`, if that fits the first tree's lowest merges."""
     metric = next(
         (str(tree.dist_method) for tree in trees if tree.dist_method in METRICS), "euclidean"
     )

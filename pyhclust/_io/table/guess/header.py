@@ -66,7 +66,7 @@ def _is_header(head: Head, row: int, reading: Reading) -> bool:
 
 
 def _numbers_are_names(head: Head, row: int, shift: int) -> bool:
-    """They repeat the labels, stand beside an empty corner, or are years."""
+    """Whether a row's numbers repeat the labels, stand beside an empty corner, or are years."""
     corner = int(head.is_filled[row:].any(axis=0).argmax())
     start, labels = corner + 1 - shift, head.column(corner)[row + 1 :]
     names = head.cells.row(row)[start : head.extents[row]]
@@ -86,12 +86,15 @@ def _numbers_are_names(head: Head, row: int, shift: int) -> bool:
 
 
 def _is_range_index(cells: list[str]) -> bool:
-    """The numbers that pandas gives to rows and columns with no names."""
+    """Whether these are 0, 1, 2 and so on, as pandas numbers what has no names."""
     return len(cells) > 2 and cells == [*map(str, range(len(cells)))]
 
 
 def _is_above_row_names(head: Head, row: int, reading: Reading) -> bool:
-    """`write.table` puts no cell above the row names. Other programs end rows with a separator."""
+    """Whether a header that is one cell short lacks its first cell, as from `write.table`.
+
+    Otherwise it lacks the last, since some programs end rows with a separator.
+    """
     labels, is_text = head.column(0)[row + 1 :], not head.is_numeric[0]
     are_labels = is_text or len({*filter(str.isdecimal, labels)}) == len(labels)
     ends_empty = not head.is_filled[row + 1 :, head.counts[row]].any()

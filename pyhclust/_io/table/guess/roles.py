@@ -42,7 +42,7 @@ def assign_roles(head: Head, given: list[str], start: int, reading: Reading) -> 
 
 
 def _is_text(cells: list[str], kinds: Bytes) -> bool:
-    """Each word counts once, so that neither a typo nor many "n/a" outweigh the numbers."""
+    """Whether a column is text, and not numbers with typos. Each distinct word counts once."""
     if not (numbers := int(np.count_nonzero((kinds == INTEGER) | (kinds == DECIMAL)))):
         return True
     words = [cell for cell, kind in zip(cells, kinds.tolist(), strict=True) if kind == WORD]

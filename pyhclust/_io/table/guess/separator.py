@@ -39,7 +39,7 @@ def guess_separator(lines: list[str], reading: Reading) -> str:
 
 
 def _kind_of_space(lines: list[str], reading: Reading) -> str:
-    """Each space may end a cell, as `write.table` has it, or runs of them may align the columns."""
+    """The separator: each space, as from `write.table`, or runs of spaces that align columns."""
     first, *rows = (tuple(cell == "" for cell in line.split(" ")) for line in lines)
     if {*map(len, rows)} not in ({len(first)}, {len(first) + 1}):
         return WHITE_SPACE
