@@ -1,8 +1,10 @@
 """Install as a new user would, into empty environments with no R, and run the main jobs.
 
 The wheel goes on the oldest Python and libraries that pyproject.toml allows, and the last commit,
-from a git URL, on the newest. The oldest Numba also compiles the large engine, `cor` and `kmeans`,
-and checks them against R's recorded answers. With `--tests`, each runs all the tests without R.
+from a git URL, on the newest. Each runs the commands and a whole port, outside the checkout.
+
+The oldest then collects the tests of the source distribution, and runs those that hold the large
+engine, `cor` and `kmeans` to R's recorded answers. With `--tests`, it runs all that need no R.
 
     PYTHONPATH=. python .ci/installs.py [--tests]
 """
@@ -19,34 +21,48 @@ from zipfile import ZipFile
 from r_reference.environments import CHECKOUT, conda_environment, uv
 
 OLDEST_PYTHON, NEWEST_PYTHON = "3.11", "3.15"
-WITH_TESTS = "--tests" in sys.argv
-ON_THE_OLDEST = ["tests/recorded", "-k", "every_route or (statistics and cor) or kmeans"]
+SAMPLE = "test_recorded and (every_route or (statistics and cor) or kmeans)"
 
 
-def built_wheel(folder):
+class Environment:
+    def __init__(self, folder, python, *requirements):
+        self.folder, self.python = folder, python
+        uv("venv", "--python", conda_environment([f"python={python}"]), folder / "venv")
+        self.install(*requirements)
+
+    def install(self, *requirements):
+        uv("pip", "install", "--python", self.folder / "venv", *requirements)
+
+    def run(self, program, *arguments, cwd=None):
+        programs = self.folder / "venv" / "bin"
+        variables = {"PATH": f"{programs}:/usr/bin:/bin", "HOME": str(self.folder)}
+        command = [programs / program, *arguments]
+        done = subprocess.run(
+            command, cwd=cwd or self.folder, env=variables, capture_output=True, text=True
+        )
+        assert done.returncode == 0, f"Python {self.python}: {command}\n{done.stdout}{done.stderr}"
+        return done.stdout
+
+
+def built(folder):
+    """The unpacked source distribution, and the wheel that is built from it."""
     uv("build", "--out-dir", folder)
-    (wheel,) = folder.glob("*.whl")
+    (sdist,), (wheel,) = folder.glob("*.tar.gz"), folder.glob("*.whl")
+    uv("tool", "run", "twine", "check", "--strict", sdist, wheel)
     with ZipFile(wheel) as archive:
         strays = [name for name in archive.namelist() if not name.startswith("pyhclust")]
     assert not strays, f"the wheel holds {strays}"
-    return wheel
+
+    subprocess.run(["tar", "--extract", "--file", sdist], cwd=folder, check=True)
+    source = folder / sdist.name.removesuffix(".tar.gz")
+    tracked = subprocess.check_output(["git", "ls-files"], cwd=CHECKOUT, text=True).splitlines()
+    missing = [name for name in tracked if not (source / name).exists()]
+    assert not missing, f"the source distribution lacks {missing}"
+    return source, wheel
 
 
-def check_install(folder, python, source, resolution):
-    def run(program, *arguments, cwd=folder):
-        programs = folder / "venv" / "bin"
-        variables = {"PATH": f"{programs}:/usr/bin:/bin", "HOME": str(folder)}
-        command = [programs / program, *arguments]
-        done = subprocess.run(command, cwd=cwd, env=variables, capture_output=True, text=True)
-        assert done.returncode == 0, f"Python {python}: {command}\n{done.stdout}{done.stderr}"
-        return done.stdout
-
-    uv("venv", "--python", conda_environment([f"python={python}"]), folder / "venv")
-    install = ["pip", "install", "--python", folder / "venv", "--resolution", resolution]
-    # Naming pyproject.toml makes its dependencies direct ones, which "lowest-direct" acts on.
-    direct = ["--requirements", "pyproject.toml"] if resolution == "lowest-direct" else []
-    uv(*install, source, *direct)
-
+def check_main_jobs(environment):
+    folder, run = environment.folder, environment.run
     shutil.copy(CHECKOUT / "fixtures" / "data" / "usarrests.csv", folder)
     table = run("pyhclust", "cluster", "usarrests.csv", "--scale", "-k", "4", "--plot", "tree.png")
     sizes = Counter(line.rpartition(",")[2] for line in table.splitlines()[1:])
@@ -54,20 +70,34 @@ def check_install(folder, python, source, resolution):
     assert (folder / "tree.png").read_bytes().startswith(b"\x89PNG")
     run("pyhclust", "conformance")
 
-    if WITH_TESTS or python == OLDEST_PYTHON:
-        uv(*install, f"pyhclust[test] @ {source}", *direct, *(["--extra=test"] if direct else []))
-        chosen = ["-m", "not live_r"] if WITH_TESTS else ON_THE_OLDEST
-        print(run("python", "-c", "import numba; print('Numba', numba.__version__)"), end="")
-        print(run("pytest", "-q", *chosen, cwd=CHECKOUT))
-    print(f"Python {python}, {resolution} versions, from {source}: passed")
+    port = shutil.copytree(CHECKOUT / "examples" / "ports" / "survey", folder / "port")
+    assert run("python", "analysis.py", cwd=port)
+    assert any(port.glob("*.png"))
+
+
+def check_oldest(folder):
+    source, wheel = built(folder)
+    # Naming pyproject.toml makes its dependencies direct ones, which "lowest-direct" acts on.
+    oldest = [wheel, "--resolution", "lowest-direct", "--requirements", "pyproject.toml"]
+    environment = Environment(folder, OLDEST_PYTHON, *oldest)
+    check_main_jobs(environment)
+
+    environment.install(*oldest, "--extra=test")
+    chosen = ["-m", "not live_r"]
+    if "--tests" not in sys.argv:
+        # The tests then import the wheel, which has compiled much of what they need.
+        shutil.rmtree(source / "pyhclust")
+        chosen += ["tests", "-k", SAMPLE]
+    outcome = environment.run("pytest", "-q", *chosen, cwd=source).splitlines()[-1]
+    print(f"The wheel works on Python {OLDEST_PYTHON}, with the oldest libraries: {outcome}")
+
+
+def check_newest(folder):
+    check_main_jobs(Environment(folder, NEWEST_PYTHON, f"git+{CHECKOUT.as_uri()}"))
+    print(f"The git URL works on Python {NEWEST_PYTHON}, with the newest libraries")
 
 
 with TemporaryDirectory() as name, ThreadPoolExecutor() as pool:
-    scratch = Path(name)
-    installs = [
-        (scratch / "oldest", OLDEST_PYTHON, built_wheel(scratch).as_uri(), "lowest-direct"),
-        (scratch / "newest", NEWEST_PYTHON, f"git+{CHECKOUT.as_uri()}", "highest"),
-    ]
-    checks = [pool.submit(check_install, *install) for install in installs]
+    checks = [pool.submit(each, Path(name, each.__name__)) for each in (check_oldest, check_newest)]
     if faults := [check.exception() for check in checks if check.exception()]:
         raise ExceptionGroup("an install does not work", faults)
