@@ -10,6 +10,7 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 _WRITTEN = ("*.md", "docs/*.md", "examples/**/README.md", "fixtures/README.md")
 _FOR_CONTRIBUTORS = ("CONTRIBUTING.md", "docs/architecture.md", "CHANGELOG.md")
 _LANGUAGES = {".py": "python", ".R": "r"}
+_NOT_SEARCHED = "---\nsearch:\n  exclude: true\n---\n"
 _LOCAL_LINK = re.compile(r"(?<=\]\()(?!\w+:)[^)#\s]+")
 _CODE_SPAN = re.compile(
     r"(?s:^```.*?^```)|^#.*|\[[^]]*\]|(?:R|NumPy|SciPy)(?:'s)?\s`[^`]*`"  # These are passed over.
@@ -59,7 +60,7 @@ def _with_sources_shown(text: str, folder: Path, found: dict[str, str]) -> str:
         scripts = [file for file in sorted(target.glob("*")) if file.suffix in _LANGUAGES]
         listings = [f"## {file.name}\n\n{_listing(file)}" for file in scripts]
         shown = "\n\n".join(listings) if target.is_dir() else _listing(target)
-        found[f"{path}-source.md"] = f"# {path}\n\n{shown}"
+        found[f"{path}-source.md"] = f"{_NOT_SEARCHED}# {path}\n\n{shown}"
         return f"{link[0].rstrip('/')}-source.md"
 
     return _LOCAL_LINK.sub(redirected, text)
