@@ -56,6 +56,8 @@ def _with_sources_shown(text: str, folder: Path, found: dict[str, str]) -> str:
         target = (folder / link[0]).resolve()
         if target.suffix in (".md", ".png") or not target.exists():
             return link[0]
+        if (target / "README.md").exists():
+            return posixpath.join(link[0], "README.md")
         path = target.relative_to(CHECKOUT).as_posix()
         scripts = [file for file in sorted(target.glob("*")) if file.suffix in _LANGUAGES]
         listings = [f"## {file.name}\n\n{_listing(file)}" for file in scripts]
