@@ -5,29 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyhclust._arithmetic.long_double.cells import (
-    PANEL,
-    accumulate,
-    accumulate_product,
-    new_cells,
-    read,
-    write,
-)
 from pyhclust._arithmetic.long_double.forms import (
     Number,
     add,
     divide,
     is_out_of_range,
     sqrt,
-    subtract,
     to_float,
     widen,
     zero_for,
 )
-from pyhclust._arithmetic.long_double.running import sum_deviations, sum_products, sum_values
+from pyhclust._arithmetic.long_double.running import plus_deviations, plus_products
 from pyhclust._arithmetic.target import Target, target_r
 from pyhclust._runtime.arrays import Bools, Floats, for_kernel
-from pyhclust._runtime.jit import helper, inline, tight_kernel
+from pyhclust._runtime.jit import helper, tight_kernel
 from pyhclust._runtime.threads import in_blocks
 
 # Values between 2**-128 and 2**128, in up to 2**40 rows, keep each step of a correlation in range
@@ -38,9 +29,7 @@ from pyhclust._runtime.threads import in_blocks
 #   covariance           above 2**-544   above 2**-672, and below 2**259 in both
 #   correlation          above 2**-803   taken in doubles
 _PAIR_LIMIT = 2.0**128
-
-_CENTRE, _SUM, _COUNT, SLOTS = range(4)
-_VALUES, _DEVIATIONS, _SQUARES = range(3)
+_NANOSECONDS_A_VALUE = 8
 
 
 class Moments(NamedTuple):
@@ -49,6 +38,7 @@ class Moments(NamedTuple):
     mean: Floats
     variance: Floats
     root: Floats
+    is_extreme: Bools  # As from `extreme_columns`.
 
 
 def column_sds(values: Floats, *, skip_missing: bool = False) -> Floats:
@@ -60,21 +50,19 @@ def column_sds(values: Floats, *, skip_missing: bool = False) -> Floats:
     return np.sqrt(column_moments(values, skip_missing=skip_missing).variance)
 
 
-def column_moments(values: Floats, *, skip_missing: bool = False, singly: bool = False) -> Moments:
-    """`singly` sums one column at a time, which is faster if they are long and few."""
+def column_moments(values: Floats, *, skip_missing: bool = False) -> Moments:
     (height, width), r = values.shape, target_r()
-    step, results = 1 if singly else PANEL, np.empty((3, width))
+    moments = Moments(np.empty(width), np.empty(width), np.empty(width), np.empty(width, np.bool_))
 
-    def measure(first: int, last: int) -> None:
-        for start in range(first * step, last * step, step):
-            panel = for_kernel(values[:, start] if singly else values[:, start : start + step])
-            if singly and skip_missing:
-                panel = panel[~np.isnan(panel)]
-            zero = zero_for_series(r, panel.ravel())
-            _measure(panel, skip_missing, zero, new_cells(SLOTS, zero), results, start)
+    def measure(start: int, stop: int) -> None:
+        series, is_extreme = for_kernel(values[:, start:stop].T), moments.is_extreme[start:stop]
+        _find_extremes(series, is_extreme)
+        kept = np.empty(height if skip_missing else 0)
+        for kind in set(is_extreme.tolist()):
+            _measure(series, kind, zero_for(r, is_extreme=kind), kept, moments, start)
 
-    in_blocks(measure, -(-width // step), 5 * step * (height + 1), "variances")
-    return Moments(*results)
+    in_blocks(measure, width, _NANOSECONDS_A_VALUE * (height + 1), "variances")
+    return moments
 
 
 def zero_for_series(r: Target, series: Floats) -> Number:
@@ -99,77 +87,31 @@ def _find_extremes(series: Floats, is_extreme: Bools) -> None:
 
 @tight_kernel
 def _measure(
-    panel: Floats, skips: bool, zero: Number, cells: Floats, results: Floats, start: int
+    series: Floats, is_extreme: bool, zero: Number, kept: Floats, moments: Moments, start: int
 ) -> None:
-    """`panel` is one column, or several side by side. Only those can skip missing values."""
-    _find_means(panel, skips, zero, cells)
-    _sum(panel, _SQUARES, skips, zero, cells)
-    for lane in range(_width(panel)):
-        count = to_float(read(cells, _COUNT, lane, zero))
-        degrees = widen(count - 1.0 if count > 1.0 else np.nan, zero)
-        variance = divide(read(cells, _SUM, lane, zero), degrees)
-        results[0, start + lane] = to_float(read(cells, _CENTRE, lane, zero))
-        results[1, start + lane] = to_float(variance)
-        results[2, start + lane] = to_float(sqrt(variance))
-
-
-@inline
-def two_pass_mean(series: Floats, zero: Number, cells: Floats) -> float:
-    """`cells` has `SLOTS`."""
-    _find_means(series, False, zero, cells)
-    return to_float(read(cells, _CENTRE, 0, zero))
-
-
-@helper
-def _find_means(panel: Floats, skips: bool, zero: Number, cells: Floats) -> None:
-    """A first estimate, and if that is finite the mean of what is left, rounded to a double."""
-    _count(panel, skips, zero, cells)
-    for terms in (_VALUES, _DEVIATIONS):
-        _sum(panel, terms, skips, zero, cells)
-        for lane in range(_width(panel)):
-            step = divide(read(cells, _SUM, lane, zero), read(cells, _COUNT, lane, zero))
-            estimate = read(cells, _CENTRE, lane, zero)
-            centre = add(estimate, step) if math.isfinite(estimate[0]) else estimate
-            write(
-                cells, _CENTRE, lane, centre if terms == _VALUES else widen(to_float(centre), zero)
-            )
-
-
-@inline
-def _width(panel: Floats) -> int:
-    return 1 if panel.ndim == 1 else panel.shape[1]
-
-
-@inline
-def _count(panel: Floats, skips: bool, zero: Number, cells: Floats) -> None:
-    for lane in range(_width(panel)):
-        count = len(panel)
-        if panel.ndim == 2:
-            for row in range(len(panel) if skips else 0):
-                count -= panel[row, lane] != panel[row, lane]
-        write(cells, _COUNT, lane, widen(float(count), zero))
-        write(cells, _CENTRE, lane, zero)
+    """Measure the series that are extreme, or the others. If `kept` has room, skip their gaps."""
+    for j in range(len(series)):
+        if moments.is_extreme[start + j] != is_extreme:
+            continue
+        x, count = series[j], 0
+        if len(kept):
+            for row in range(len(x)):
+                kept[count] = x[row]
+                count += x[row] == x[row]
+            x = kept[:count]
+        mean = two_pass_mean(x, zero)
+        centred = x, widen(mean, zero)
+        degrees = widen(len(x) - 1.0 if len(x) > 1 else math.nan, zero)
+        variance = divide(plus_products(zero, centred, centred), degrees)
+        moments.mean[start + j], moments.variance[start + j] = mean, to_float(variance)
+        moments.root[start + j] = to_float(sqrt(variance))
 
 
 @helper
-def _sum(panel: Floats, terms: int, skips: bool, zero: Number, cells: Floats) -> None:
-    if panel.ndim == 1:
-        centre = read(cells, _CENTRE, 0, zero)
-        if terms == _SQUARES:
-            total = sum_products(panel, centre, panel, centre)
-        else:
-            total = sum_values(panel, zero) if terms == _VALUES else sum_deviations(panel, centre)
-        write(cells, _SUM, 0, total)
-        return
-    for lane in range(PANEL):
-        write(cells, _SUM, lane, zero)
-    for row in range(len(panel)):
-        for lane in range(panel.shape[1]):
-            value = panel[row, lane]
-            term = subtract(widen(value, zero), read(cells, _CENTRE, lane, zero))
-            if skips & (value != value):
-                term = zero
-            if terms == _SQUARES:
-                accumulate_product(cells, _SUM, lane, term, term)
-            else:
-                accumulate(cells, _SUM, lane, term)
+def two_pass_mean(x: Floats, zero: Number) -> float:
+    """A first estimate and, if that is finite, the mean of the deviations from it as well."""
+    mean = zero
+    for _ in range(2):
+        if math.isfinite(mean[0]):
+            mean = add(mean, divide(plus_deviations(zero, x, mean), widen(float(len(x)), zero)))
+    return to_float(mean)

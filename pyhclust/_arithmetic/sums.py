@@ -17,7 +17,7 @@ from pyhclust._arithmetic.long_double.forms import (
     zero_for,
 )
 from pyhclust._arithmetic.long_double.running import sum_values
-from pyhclust._arithmetic.moments import SLOTS, two_pass_mean, zero_for_series
+from pyhclust._arithmetic.moments import two_pass_mean, zero_for_series
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, for_kernel
 from pyhclust._runtime.jit import tight_kernel
@@ -55,8 +55,7 @@ def total(vector: Floats) -> float:
 def mean(vector: Floats) -> float:
     """R's `mean`."""
     vector = for_kernel(vector)
-    zero = zero_for_series(target_r(), vector)
-    return mean_kernel(vector, zero, new_cells(SLOTS, zero))
+    return mean_kernel(vector, zero_for_series(target_r(), vector))
 
 
 def _summed(values: Floats, wanted: int, skips: bool) -> tuple[Floats, Floats]:
@@ -80,7 +79,7 @@ def _sum_columns(
     counts: Floats,
     results: Floats,
 ) -> bool:
-    """Returns whether it summed pairs, and a term was out of their range."""
+    """Fill `counts` and `results`. Returns True if a term was out of range for this `zero`."""
     squares, averages = wanted == _SUMS_OF_SQUARES, wanted == _MEANS
     met_extreme = False
     for start in range(0, len(results), PANEL):
@@ -107,10 +106,10 @@ def _total(vector: Floats, zero: Number) -> float:
 
 
 @tight_kernel
-def mean_kernel(vector: Floats, zero: Number, cells: Floats) -> float:
-    """Where the sum is past the doubles, R's result is that of dividing each term first."""
+def mean_kernel(vector: Floats, zero: Number) -> float:
+    """R's `mean`. If the sum overflows a double, R divides each term before it adds them."""
     if len(zero) == 2 or math.isfinite(to_float(sum_values(vector, zero))):
-        return two_pass_mean(vector, zero, cells)
+        return two_pass_mean(vector, zero)
     estimate, count = zero, widen(float(len(vector)), zero)
     for value in vector:
         estimate = add(estimate, widen(value / len(vector), zero))

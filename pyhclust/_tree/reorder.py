@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyhclust._arithmetic.long_double.cells import new_cells
 from pyhclust._arithmetic.long_double.forms import Number, add, to_float_or_infinity, widen
-from pyhclust._arithmetic.moments import SLOTS, zero_for_series
+from pyhclust._arithmetic.moments import zero_for_series
 from pyhclust._arithmetic.sums import mean_kernel
 from pyhclust._arithmetic.target import target_r
 from pyhclust._inputs.arguments import match_choice
@@ -89,10 +88,10 @@ def _weigh_as_r_does(merge: Ints, rule: int, weights: Floats) -> None:
     if rule != _MEAN:
         _weigh(merge, rule, weights, zero)
         return
-    _weigh_by_mean(merge, weights, zero, new_cells(SLOTS, zero), np.empty(2))
+    _weigh_by_mean(merge, weights, zero, np.empty(2))
     # Means of means can shrink out of the range of the form that suited the leaves.
     if (needed := zero_for_series(target_r(), weights)) != zero:
-        _weigh_by_mean(merge, weights, needed, new_cells(SLOTS, needed), np.empty(2))
+        _weigh_by_mean(merge, weights, needed, np.empty(2))
 
 
 @tight_kernel
@@ -106,7 +105,7 @@ def _weigh(merge: Ints, rule: int, weights: Floats, zero: Number) -> None:
 
 
 @tight_kernel
-def _weigh_by_mean(merge: Ints, weights: Floats, zero: Number, cells: Floats, pair: Floats) -> None:
+def _weigh_by_mean(merge: Ints, weights: Floats, zero: Number, pair: Floats) -> None:
     for step in range(len(merge)):
         pair[0], pair[1] = weights[merge[step, 0]], weights[merge[step, 1]]
-        weights[step + 1] = mean_kernel(pair, zero, cells)
+        weights[step + 1] = mean_kernel(pair, zero)

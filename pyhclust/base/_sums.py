@@ -14,7 +14,6 @@ from pyhclust._runtime.arrays import Floats, for_kernel
 from pyhclust._runtime.jit import tight_kernel
 from pyhclust.base._forms import along, cells_of, labelled
 
-_WORTH_A_RUNNING_SUM = 1000
 
 
 def sum(x: Any, *, na_rm: bool = False) -> float:
@@ -64,8 +63,7 @@ def var(x: Any, *, na_rm: bool = False, margin: int | None = None) -> Any:
     """
 
     def variances(values: Floats) -> Floats:
-        is_one_long_column = values.shape[1] == 1 and len(values) >= _WORTH_A_RUNNING_SUM
-        return column_moments(values, skip_missing=na_rm, singly=is_one_long_column).variance
+        return column_moments(values, skip_missing=na_rm).variance
 
     return along(margin, variances, x, copies=1)
 

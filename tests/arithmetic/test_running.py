@@ -1,10 +1,13 @@
 """Long sums against the x87 itself, through `np.longdouble`."""
 
+from functools import cache
+
 import numpy as np
 import pytest
+from numba import njit
 
-from pyhclust._arithmetic.long_double.running import sum_deviations, sum_products, sum_values
-from pyhclust._runtime.jit import kernel
+from pyhclust._arithmetic.long_double import pair_runs, x87
+from pyhclust._arithmetic.long_double.running import plus_two_products, sum_values
 
 pytestmark = pytest.mark.skipif(np.finfo(np.longdouble).nmant != 63, reason="this CPU has no x87")
 
@@ -20,23 +23,32 @@ TERMS = {
 }
 
 
-@kernel
-def _sums(x, centre):
-    return (
-        sum_values(x, (0.0, 0.0)),
-        sum_deviations(x, centre),
-        sum_products(x, centre, np.abs(x), (1.0, 0.0)),
-    )
+@cache
+def _sums_by(way):
+    @njit
+    def sums(x, centre):
+        zero, centred, sizes = (0.0, 0.0), (x, centre), (np.abs(x), (1.0, 0.0))
+        return (
+            sum_values(x, zero),
+            way.plus_deviations(zero, x, centre),
+            way.plus_products(zero, centred, sizes),
+            *plus_two_products(zero, zero, centred, sizes, centred),
+        )
+
+    return sums
 
 
+@pytest.mark.parametrize("way", [pair_runs, x87])
 @pytest.mark.parametrize("kind", TERMS)
-def test_all_64_bits_are_those_of_the_x87(kind):
+def test_all_64_bits_are_those_of_the_x87(way, kind):
+    assert x87.HAS_X87
     rng = np.random.default_rng(1)
     for turn in range(200):
         x = TERMS[kind](rng)
         centre = np.longdouble(x[-1]) / (3 if turn % 2 else 2)
         high = float(centre)
         wide = x.astype(np.longdouble)
-        terms = [wide, wide - centre, (wide - centre) * (np.abs(wide) - 1)]
-        sums = np.array(_sums(x, (high, float(centre - high))), np.longdouble).sum(axis=1)
+        products = (wide - centre) * (np.abs(wide) - 1)
+        terms = [wide, wide - centre, products, products, (wide - centre) * (wide - centre)]
+        sums = np.array(_sums_by(way)(x, (high, float(centre - high))), np.longdouble).sum(axis=1)
         np.testing.assert_array_equal(sums, np.cumsum(terms, axis=1)[:, -1])

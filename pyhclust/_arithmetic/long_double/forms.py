@@ -17,9 +17,11 @@ from typing import Any, TypeAlias
 from pyhclust._arithmetic.instructions import fma
 from pyhclust._arithmetic.long_double import pairs, software
 from pyhclust._arithmetic.target import Target
+from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import inline
 
 Number: TypeAlias = Any
+Centred: TypeAlias = tuple[Floats, Number]  # A series, and the centre that it deviates from.
 
 DOUBLE_ZERO, PAIR_ZERO = (0.0,), (0.0, 0.0)
 _LARGEST = sys.float_info.max

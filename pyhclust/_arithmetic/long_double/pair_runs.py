@@ -12,6 +12,7 @@ import math
 
 from pyhclust._arithmetic.instructions import binade
 from pyhclust._arithmetic.long_double import pairs
+from pyhclust._arithmetic.long_double.forms import Centred
 from pyhclust._arithmetic.long_double.pairs import HALF_UNIT, SHIFTER, Pair, split_sum
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import helper, inline
@@ -43,8 +44,8 @@ def plus_deviations(total: Pair, x: Floats, centre: Pair) -> Pair:
 
 
 @helper
-def plus_products(total: Pair, x: Floats, x_centre: Pair, y: Floats, y_centre: Pair) -> Pair:
-    """Of the deviations from each centre."""
+def plus_products(total: Pair, left: Centred, right: Centred) -> Pair:
+    (x, x_centre), (y, y_centre) = left, right
     highs, lows = scratch(_RUN), scratch(_RUN)
     y_highs, y_lows = scratch(_RUN), scratch(_RUN)
     for start in range(0, len(x), _RUN):
@@ -79,7 +80,7 @@ def _add_run(total: Pair, highs: Pointer, lows: Pointer, count: int) -> Pair:
 
 @inline
 def _in_any_order(total: Pair, highs: Pointer, lows: Pointer) -> Pair:
-    """NaN if the terms might take the sum to a power of two, or there is a tie and some low."""
+    """Add a whole run. NaN if the sum might reach a power of two, or a tie needs the `lows`."""
     size = binade(*total)
     middle, shifter = math.copysign(_MIDDLE * size, total[0]), SHIFTER * size
     coarse_sum = fine_sum = travel = like(lane_numbers(), 0.0)

@@ -11,7 +11,8 @@ from pyhclust._inputs.matching import require_same_order
 from pyhclust._inputs.tables import Pairwise, Table, as_table, first_cell
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
-from pyhclust._tables.cor.narrow import is_narrow, narrow_pairwise, narrow_pearson
+from pyhclust._runtime.threads import in_blocks
+from pyhclust._tables.cor.narrow import is_narrow, narrow_pairwise
 from pyhclust._tables.cor.pairwise import pairwise_pearson
 from pyhclust._tables.cor.pearson import pearson
 from pyhclust._tables.cor.ranks import kendall, pairwise_spearman, ranked
@@ -122,7 +123,11 @@ def _usable(tables: dict[str, Table], use: str) -> Floats:
     """The tables side by side, less what `use` leaves out."""
     parts = [table.values for table in tables.values()]
     values = np.empty((len(parts[0]), sum(part.shape[1] for part in parts)), order="F")
-    np.concatenate(parts, axis=1, out=values)
+
+    def copy(start: int, stop: int) -> None:
+        np.concatenate([part[start:stop] for part in parts], axis=1, out=values[start:stop])
+
+    in_blocks(copy, len(values), values.shape[1], title="")
     if use == "everything":
         values[:, np.isnan(values).any(axis=0)] = np.nan
     elif use in ("complete.obs", "na.or.complete"):
@@ -152,6 +157,6 @@ def _correlate(columns: Columns, is_pairwise: bool, method: str) -> Correlations
         if is_pairwise:
             return pairwise_spearman(columns)
         columns = ranked(columns)
-    if is_narrow(columns, is_pairwise):
-        return narrow_pairwise(columns) if is_pairwise else narrow_pearson(columns)
-    return pairwise_pearson(columns) if is_pairwise else pearson(columns)
+    if not is_pairwise:
+        return pearson(columns)
+    return (narrow_pairwise if is_narrow(columns, is_pairwise=True) else pairwise_pearson)(columns)

@@ -1,96 +1,106 @@
-"""Pearson's correlation of a few long columns, one pair at a time: too few to fill vectors."""
+"""Pearson's correlation, one pair of columns after another.
 
-from collections.abc import Callable
+That is the faster way in an x87, and anywhere for a few long columns, which cannot fill vectors.
+"""
+
+import math
 
 import numpy as np
 
 from pyhclust._arithmetic.long_double.forms import Number, divide, to_float, widen, zero_for
-from pyhclust._arithmetic.long_double.running import sum_products, sum_values
-from pyhclust._arithmetic.moments import column_moments, extreme_columns
+from pyhclust._arithmetic.long_double.running import (
+    plus_deviations,
+    plus_products,
+    plus_two_products,
+)
+from pyhclust._arithmetic.moments import extreme_columns
 from pyhclust._arithmetic.target import target_r
-from pyhclust._runtime.arrays import Floats
+from pyhclust._runtime.arrays import Bools, Floats, for_kernel
 from pyhclust._runtime.jit import kernel, tight_kernel
 from pyhclust._runtime.threads import in_blocks
 from pyhclust._tables.cor.pairwise import correlation_of, covariance_of
-from pyhclust._tables.cor.tiles import Columns, Correlations, normalise, standard_deviations
+from pyhclust._tables.cor.tiles import Columns, Correlations, Tile
 
-_NANOSECONDS_A_TERM = 2
+_NANOSECONDS_A_ROW = 10
 # Where running pairs side by side becomes the faster way.
 _MOST_PAIRS, _MOST_PAIRWISE = 150, 64
 _FEWEST_ROWS_A_PAIR = 100
 
 
-def is_narrow(columns: Columns, is_pairwise: bool) -> bool:
-    """Whether this module is the faster way."""
+def is_narrow(columns: Columns, *, is_pairwise: bool) -> bool:
+    """Whether there are too few pairs of columns, for their length, to run side by side."""
     return (
         columns.pair_count <= (_MOST_PAIRWISE if is_pairwise else _MOST_PAIRS)
         and len(columns.values) >= _FEWEST_ROWS_A_PAIR * columns.pair_count
     )
 
 
-def narrow_pearson(columns: Columns) -> Correlations:
-    series, zero = columns.values.T, _zero(columns)
-    moments = column_moments(columns.values, singly=True)
-
-    def covariance(i: int, j: int) -> float:
-        if i == j:
-            return float(moments.variance[i])
-        return _covariance(series[i], moments.mean[i], series[j], moments.mean[j], zero)
-
-    sds = standard_deviations(moments, columns)
-    covariances = _for_each_pair(covariance, columns, 1)
-    if columns.for_cov:
-        return Correlations(covariances, False)
-    return normalise(covariances, sds[: len(covariances), np.newaxis], sds[columns.y_start :])
-
-
-def narrow_pairwise(columns: Columns) -> Correlations:
-    series, zero, met_constant = columns.values.T, _zero(columns), set()
-
-    def correlate(i: int, j: int) -> float:
-        value, is_constant = _over_shared_rows(series[i], series[j], columns.for_cov, zero)
-        met_constant.add(is_constant)
-        return value
-
-    return Correlations(_for_each_pair(correlate, columns, 5), any(met_constant))
-
-
-def _zero(columns: Columns) -> Number:
-    return zero_for(target_r(), is_extreme=extreme_columns(columns.values).any())
-
-
-def _for_each_pair(measure: Callable[[int, int], float], columns: Columns, sums: int) -> Floats:
-    result, y_start = np.empty(columns.shape), columns.y_start
-    places = [(i, j) for i, j in np.ndindex(result.shape) if y_start or j <= i]
-
-    def fill(start: int, stop: int) -> None:
-        for i, j in places[start:stop]:
-            result[i, j] = measure(i, y_start + j)
-            if not y_start:
-                result[j, i] = result[i, j]
-
-    in_blocks(fill, len(places), sums * _NANOSECONDS_A_TERM * len(columns.values), "cor")
-    return result
+def covariances_in_turn(values: Floats, means: Floats, tile: Tile, zero: Number) -> Floats:
+    results = np.full(tile.is_wanted.shape, np.nan)
+    corner = tile.left.start, tile.right.start
+    _fill_in_turn(for_kernel(values.T), means, corner, tile.is_wanted, zero, results)
+    return results
 
 
 @tight_kernel
-def _covariance(x: Floats, x_mean: float, y: Floats, y_mean: float, zero: Number) -> float:
-    products = sum_products(x, widen(x_mean, zero), y, widen(y_mean, zero))
-    return to_float(divide(products, widen(len(x) - 1.0, zero)))
+def _fill_in_turn(
+    series: Floats,
+    means: Floats,
+    corner: tuple[int, int],
+    is_wanted: Bools,
+    zero: Number,
+    results: Floats,
+) -> None:
+    """Take the wanted pairs two by two. Pass over a missing mean: an x87 can be slow on NaN."""
+    (left, right), (height, width) = corner, results.shape
+    degrees = widen(series.shape[1] - 1.0, zero)
+    for i in range(height):
+        x, waiting = (series[left + i], widen(means[left + i], zero)), -1
+        y = x
+        for j in range(width):
+            if not is_wanted[i, j] or math.isnan(means[left + i]) or math.isnan(means[right + j]):
+                continue
+            z = series[right + j], widen(means[right + j], zero)
+            if waiting < 0:
+                y, waiting = z, j
+                continue
+            xy, xz = plus_two_products(zero, zero, x, y, z)
+            results[i, waiting], waiting = to_float(divide(xy, degrees)), -1
+            results[i, j] = to_float(divide(xz, degrees))
+        if waiting >= 0:
+            results[i, waiting] = to_float(divide(plus_products(zero, x, y), degrees))
+
+
+def narrow_pairwise(columns: Columns) -> Correlations:
+    series, y_start, result = columns.values.T, columns.y_start, np.empty(columns.shape)
+    zero = zero_for(target_r(), is_extreme=extreme_columns(columns.values).any())
+    places = [(i, j) for i, j in np.ndindex(result.shape) if y_start or j <= i]
+    met_constant = set()
+
+    def fill(start: int, stop: int) -> None:
+        for i, j in places[start:stop]:
+            x, y = series[i], series[y_start + j]
+            result[i, j], is_constant = _over_shared_rows(x, y, columns.for_cov, zero)
+            met_constant.add(is_constant)
+            if not y_start:
+                result[j, i] = result[i, j]
+
+    in_blocks(fill, len(places), _NANOSECONDS_A_ROW * len(columns.values), "cor")
+    return Correlations(result, any(met_constant))
 
 
 @kernel
 def _over_shared_rows(
     all_x: Floats, all_y: Floats, for_cov: bool, zero: Number
 ) -> tuple[float, bool]:
-    x, y, count = np.empty(len(all_x)), np.empty(len(all_y)), 0
-    for row in range(len(x)):
-        x[count], y[count] = all_x[row], all_y[row]
+    xs, ys, count = np.empty(len(all_x)), np.empty(len(all_y)), 0
+    for row in range(len(xs)):
+        xs[count], ys[count] = all_x[row], all_y[row]
         count += (all_x[row] == all_x[row]) & (all_y[row] == all_y[row])
-    x, y, rows = x[:count], y[:count], widen(float(count), zero)
-    x_mean, y_mean = divide(sum_values(x, zero), rows), divide(sum_values(y, zero), rows)
-    xy = sum_products(x, x_mean, y, y_mean)
+    xs, ys, rows = xs[:count], ys[:count], widen(float(count), zero)
+    x = xs, divide(plus_deviations(zero, xs, zero), rows)
+    y = ys, divide(plus_deviations(zero, ys, zero), rows)
     if for_cov:
-        return covariance_of(xy, float(count)), False
-    xx, yy = sum_products(x, x_mean, x, x_mean), sum_products(y, y_mean, y, y_mean)
-    return correlation_of(xy, xx, yy, float(count))
+        return covariance_of(plus_products(zero, x, y), float(count)), False
+    xy, xx = plus_two_products(zero, zero, x, y, x)
+    return correlation_of(xy, xx, plus_products(zero, y, y), float(count))

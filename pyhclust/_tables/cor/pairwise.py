@@ -106,7 +106,7 @@ def covariance_of(xy: Number, count: float) -> float:
 
 @inline
 def correlation_of(xy: Number, xx: Number, yy: Number, count: float) -> tuple[float, bool]:
-    """From the sums of products over `count` rows. Also, whether either column is constant."""
+    """The correlation from the sums over `count` rows, and whether a column is constant."""
     degrees = _degrees(count, xy)
     x_sd, y_sd = sqrt(divide(xx, degrees)), sqrt(divide(yy, degrees))
     value = to_float(divide(divide(xy, degrees), multiply(x_sd, y_sd)))
@@ -123,8 +123,7 @@ def _find_means(
     for row in range(len(values)):
         _gather(values, row, xs, ys, zero, cells)
         for lane in range(len(xs)):
-            x, y = read(cells, _X, lane, zero), read(cells, _Y, lane, zero)
-            is_shared = (x[0] == x[0]) & (y[0] == y[0])
+            x, y, is_shared = _gathered(cells, lane, zero)
             counts[lane] += is_shared
             accumulate(cells, _X_MEAN, lane, x if is_shared else zero)
             accumulate(cells, _Y_MEAN, lane, y if is_shared else zero)
@@ -141,8 +140,7 @@ def _sum_products(
     for row in range(len(values)):
         _gather(values, row, xs, ys, zero, cells)
         for lane in range(len(xs)):
-            x, y = read(cells, _X, lane, zero), read(cells, _Y, lane, zero)
-            is_shared = (x[0] == x[0]) & (y[0] == y[0])
+            x, y, is_shared = _gathered(cells, lane, zero)
             dx = subtract(x, read(cells, _X_MEAN, lane, zero))
             dy = subtract(y, read(cells, _Y_MEAN, lane, zero))
             write(cells, _X, lane, dx if is_shared else zero)
@@ -151,6 +149,13 @@ def _sum_products(
         if not for_cov:
             accumulate_products(cells, _XX, _X, _X, len(xs), zero)
             accumulate_products(cells, _YY, _Y, _Y, len(xs), zero)
+
+
+@inline
+def _gathered(cells: Floats, lane: int, zero: Number) -> tuple[Number, Number, bool]:
+    """One pair's values in the row at hand, and whether both are present."""
+    x, y = read(cells, _X, lane, zero), read(cells, _Y, lane, zero)
+    return x, y, (x[0] == x[0]) & (y[0] == y[0])
 
 
 @helper

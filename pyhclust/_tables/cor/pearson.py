@@ -1,6 +1,6 @@
 """Pearson's correlation over all rows, in R's `long double`.
 
-Each sum runs down the rows in order, so the kernel vectorises across pairs of columns.
+Each sum runs down the rows in order, so the kernel here vectorises across pairs of columns.
 """
 
 from typing import NamedTuple
@@ -25,18 +25,20 @@ from pyhclust._arithmetic.long_double.forms import (
     widen,
     zero_for,
 )
-from pyhclust._arithmetic.moments import column_moments, extreme_columns
+from pyhclust._arithmetic.long_double.x87 import HAS_X87
+from pyhclust._arithmetic.moments import column_moments
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints, for_kernel
 from pyhclust._runtime.jit import tight_kernel
+from pyhclust._tables.cor.narrow import covariances_in_turn, is_narrow
 from pyhclust._tables.cor.short import MOST_ROWS, ShortTable
 from pyhclust._tables.cor.tiles import (
+    LEAST_HEIGHT,
     Columns,
     Correlations,
     Tile,
     in_tiles,
     normalise,
-    standard_deviations,
     term_cost,
 )
 
@@ -54,31 +56,34 @@ class _Meetings(NamedTuple):
 
 def pearson(columns: Columns) -> Correlations:
     """A column with a missing or infinite value has no correlations."""
-    values, r = for_kernel(columns.values), target_r()
+    values, r = columns.values, target_r()
     moments = column_moments(values)
-    sds = standard_deviations(moments, columns)
+    sds = moments.root if columns.y_start else np.sqrt(moments.variance)  # As in R.
     # NaN spreads in every form of arithmetic, so such a column never needs the slow one.
-    is_extreme = extreme_columns(columns.values) & ~np.isnan(moments.variance)
+    is_extreme = moments.is_extreme & ~np.isnan(moments.variance)
     # The shortcut has more to compile and to prepare, which a few columns would not repay.
     # Plain doubles are quicker than any shortcut.
     has_shortcut = r.long_bits > 53 and len(values) <= MOST_ROWS and len(sds) > PANEL
-    short = ShortTable(values, moments, r) if has_shortcut else None
+    short = ShortTable(for_kernel(values), moments, r) if has_shortcut else None
+    if (HAS_X87 and r.long_bits == 64) or is_narrow(columns, is_pairwise=False):
+        retrace, least_height = covariances_in_turn, 1
+    else:
+        retrace, least_height, values = _side_by_side, LEAST_HEIGHT, for_kernel(values)
 
     def correlate(tile: Tile) -> Correlations:
         has_extremes = tile.holds_any(is_extreme)
         if short is None or has_extremes:
-            zero = zero_for(r, is_extreme=has_extremes)
-            covariances = _covariances(values, moments.mean, tile, zero)
+            covariances = retrace(values, moments.mean, tile, zero_for(r, is_extreme=has_extremes))
         else:
             covariances = short.covariances(tile)
         if columns.for_cov:
             return Correlations(covariances, False)
         return normalise(covariances, sds[tile.left, np.newaxis], sds[tile.right])
 
-    return in_tiles(correlate, columns, 1.0 if has_shortcut else term_cost(r))
+    return in_tiles(correlate, columns, 1.0 if has_shortcut else term_cost(r), least_height)
 
 
-def _covariances(values: Floats, means: Floats, tile: Tile, zero: Number) -> Floats:
+def _side_by_side(values: Floats, means: Floats, tile: Tile, zero: Number) -> Floats:
     widths = tile.is_wanted.sum(axis=1)
     widths += -widths % _VECTOR
     results = np.zeros(tile.is_wanted.shape)

@@ -6,8 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyhclust._arithmetic.long_double.forms import Number, add, divide, sqrt, to_float, widen
-from pyhclust._arithmetic.long_double.running import plus_deviations, plus_products
+from pyhclust._arithmetic.long_double.forms import (
+    Centred,
+    Number,
+    add,
+    divide,
+    sqrt,
+    to_float,
+    widen,
+)
+from pyhclust._arithmetic.long_double.running import (
+    plus_deviations,
+    plus_products,
+    plus_two_products,
+)
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.jit import tight_kernel
 from pyhclust._runtime.progress import Progress
@@ -24,7 +36,7 @@ class Streams(NamedTuple):
 
 
 def streamed_pearson(streams: Streams, zero: Number, title: str) -> float:
-    """NaN if x or y is constant."""
+    """The correlation, which is NaN if x or y is constant."""
     length, done = float(streams.length), 0
     with Progress(title, _PASSES * streams.length) as progress:
 
@@ -43,9 +55,7 @@ def streamed_pearson(streams: Streams, zero: Number, title: str) -> float:
             y_mean = _moved(y_mean, y_sum, length, is_last)
         xy = xx = yy = zero
         for x, y in one_pass():
-            xy = _products(xy, x, x_mean, y, y_mean)
-            xx = _products(xx, x, x_mean, x, x_mean)
-            yy = _products(yy, y, y_mean, y, y_mean)
+            xy, xx, yy = _products(xy, xx, yy, (x, x_mean), (y, y_mean))
     if length < 2:
         return math.nan
     parts = np.array([_spreads(xy, xx, yy, length - 1)])
@@ -58,8 +68,9 @@ def _deviations(total: Number, x: Floats, centre: Number) -> Number:
 
 
 @tight_kernel
-def _products(total: Number, x: Floats, x_mean: Number, y: Floats, y_mean: Number) -> Number:
-    return plus_products(total, x, x_mean, y, y_mean)
+def _products(xy: Number, xx: Number, yy: Number, x: Centred, y: Centred) -> tuple[Number, ...]:
+    xy, xx = plus_two_products(xy, xx, x, y, x)
+    return xy, xx, plus_products(yy, y, y)
 
 
 @tight_kernel

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pyhclust._arithmetic.long_double.cells import PANEL
-from pyhclust._arithmetic.moments import Moments
 from pyhclust._arithmetic.target import Target
 from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.threads import in_blocks
 
-_SHORTEST, _TALLEST = 4, 512
-_TILE_NANOSECONDS = 2e7
+LEAST_HEIGHT, _MOST_HEIGHT = 4, 512
+# In nanoseconds. Between these, a table is cut into enough tiles to keep the threads busy.
+_QUICKEST_TILE, _SLOWEST_TILE, _ENOUGH_TILES = 5e5, 2e7, 32
 
 
 class Columns(NamedTuple):
@@ -27,7 +27,7 @@ class Columns(NamedTuple):
 
     @property
     def shape(self) -> tuple[int, int]:
-        """That of the matrix of correlations."""
+        """The shape of the matrix of correlations."""
         count = self.values.shape[1]
         return self.y_start or count, count - self.y_start
 
@@ -49,7 +49,7 @@ class Tile(NamedTuple):
         return bool(is_marked[self.left].any() or is_marked[self.right].any())
 
     def wanted_pairs(self) -> tuple[Ints, Ints]:
-        """The left and the right column of each."""
+        """The left and the right column of each wanted pair."""
         left, right = np.divmod(np.flatnonzero(self.is_wanted), self.is_wanted.shape[1])
         return left + self.left.start, right + self.right.start
 
@@ -71,13 +71,19 @@ def term_cost(r: Target) -> float:
 
 
 def in_tiles(
-    correlate: Callable[[Tile], Correlations], columns: Columns, cost: float
+    correlate: Callable[[Tile], Correlations],
+    columns: Columns,
+    cost: float,
+    least_height: int = LEAST_HEIGHT,
 ) -> Correlations:
     """Join the tiles that `correlate` fills, which takes about `cost` ns for each pair and row."""
     (rows, count), y_start = columns.values.shape, columns.y_start
     (height, width), is_symmetric = columns.shape, y_start == 0
     line_cost = cost * rows * min(width, PANEL)
-    step = int(min(_TALLEST, max(_SHORTEST, _TILE_NANOSECONDS / line_cost)))
+    tile_cost = min(
+        max(cost * rows * height * width / _ENOUGH_TILES, _QUICKEST_TILE), _SLOWEST_TILE
+    )
+    step = int(min(_MOST_HEIGHT, max(least_height, tile_cost / line_cost)))
     corners = [
         (top, first)
         for first in range(y_start, count, PANEL)
@@ -105,13 +111,8 @@ def in_tiles(
     return Correlations(result, any(met_constant))
 
 
-def standard_deviations(moments: Moments, columns: Columns) -> Floats:
-    """Only `cor(x)` takes its roots in doubles."""
-    return moments.root if columns.y_start else np.sqrt(moments.variance)
-
-
 def normalise(covariances: Floats, x_sd: Floats, y_sd: Floats) -> Correlations:
-    """R's last step, in doubles."""
+    """Correlations from covariances: R's last step, which it takes in doubles."""
     is_constant = (x_sd == 0.0) | (y_sd == 0.0)
     with np.errstate(all="ignore"):
         values = (covariances / (x_sd * y_sd)).clip(-1.0, 1.0)
