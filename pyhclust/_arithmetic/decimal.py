@@ -27,7 +27,7 @@ from pyhclust._arithmetic.long_double.forms import (
 )
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import helper, kernel
+from pyhclust._runtime.jit import helper, inline, kernel, tight_kernel
 
 Bytes = NDArray[np.uint8]
 
@@ -38,6 +38,7 @@ _MOST_DIGITS = 4000  # Past 4,932, R's sum of digits overflows and it returns no
 _LARGEST_INTEGER = 2**31 - 1
 # Below these, one more digit still fits exactly.
 _ROOM_IN_A_DOUBLE, _ROOM_IN_64_BITS = 9e14, 10**17
+_TOO_LONG = 2**63 - 1
 _MOST_DECADES_FOR_PAIRS = 200
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 # Rounding to 64 bits or more moves a number by at most 2**-11 of half a double's last place.
@@ -98,7 +99,7 @@ def parse_word(word: str) -> float | None:
     return None
 
 
-@kernel
+@tight_kernel
 def _scan(
     text: Bytes, mark: int, room: int, powers: Floats, numbers: Numbers, exponents: Ints
 ) -> None:
@@ -109,70 +110,90 @@ def _scan(
     values, kinds, starts = numbers
     at = 0
     for cell in range(len(values)):
-        while text[at] == _SPACE or text[at] == _TAB:
+        while (text[at] == _SPACE) | (text[at] == _TAB):
             at += 1
-        first = at
-        sign = -1.0 if text[at] == _MINUS else 1.0
-        at += (text[at] == _MINUS) | (text[at] == _PLUS)
-
-        mantissa, digits, point, exponent = 0, 0, -1, 0
-        fits = True
-        while True:
-            character = text[at]
-            if _ZERO <= character <= _NINE:
-                fits &= mantissa < room
-                mantissa = 10 * mantissa + (character - _ZERO) if fits else mantissa
-                digits += 1
-            elif character == mark and point < 0:
-                point = digits
-            else:
-                break
-            at += 1
-        kind = DECIMAL if point >= 0 or mantissa > _LARGEST_INTEGER else INTEGER
-
+        first, sign = at, 1.0 - 2.0 * (text[at] == _MINUS)
+        at, mantissa, digits, point = _read_digits(text, at + _is_sign(text[at]), mark, room)
+        kind, exponent = DECIMAL if (point >= 0) | (mantissa > _LARGEST_INTEGER) else INTEGER, 0
         if digits == 0:
             kind = EMPTY if at == first else WORD
-            if at == first and character == _N and text[at + 1] == _A:
+            if at == first and text[at] == _N and text[at + 1] == _A:
                 kind, at = NA, at + 2
-        elif character == _E or character == _LOWER_E:  # noqa: SIM109 (a tuple compiles slowly)
-            is_negative = text[at + 1] == _MINUS
-            at += 1 + (is_negative | (text[at + 1] == _PLUS))
-            kind = WORD
-            while _ZERO <= text[at] <= _NINE:
-                if exponent < 10 * _MOST_DIGITS:
-                    exponent = 10 * exponent + (text[at] - _ZERO)
-                kind, at = DECIMAL, at + 1
-            exponent = -exponent if is_negative else exponent
+        elif (text[at] == _E) | (text[at] == _LOWER_E):
+            at, exponent, kind = _read_exponent(text, at + 1)
+        is_word = digits > _MOST_DIGITS
         while text[at] != 0:
-            if text[at] != _SPACE and text[at] != _TAB:
-                kind = WORD
+            is_word |= (text[at] != _SPACE) & (text[at] != _TAB)
             at += 1
         at += 1
 
-        if digits > _MOST_DIGITS:
+        if is_word:
             kind = WORD
         elif kind >= INTEGER:
-            exponent -= digits - point if point >= 0 else 0
-            high = float(mantissa)
-            low = float(mantissa - int(high))
-            fits &= -len(powers) < exponent < len(powers)
-            if fits and exponent < 0:
-                power = powers[-exponent]
-                head = high / power
-                tail = (fma(-head, power, high) + low) / power
-            else:
-                power = powers[exponent if fits else 0]
-                head = high * power
-                tail = fma(high, power, -head) + low * power
-            nearest = head + tail
-            if fits and nearest + ((head - nearest) + tail) * _MARGIN == nearest:
-                values[cell] = sign * nearest
-            else:
+            exponent -= (digits - point) * (point >= 0)
+            values[cell] = sign * _rounded_once(mantissa, exponent, powers)
+            if math.isnan(values[cell]):
                 kind, values[cell], exponents[cell] = _UNSETTLED, sign, exponent
-        kinds[cell] = kind
-        starts[cell + 1] = at
+        kinds[cell], starts[cell + 1] = kind, at
         if at == len(text):
             break
+
+
+@inline
+def _is_sign(character: int) -> bool:
+    return (character == _MINUS) | (character == _PLUS)
+
+
+@inline
+def _is_digit(character: int) -> bool:
+    return (character >= _ZERO) & (character <= _NINE)
+
+
+@inline
+def _read_digits(text: Bytes, at: int, mark: int, room: int) -> tuple[int, int, int, int]:
+    """Their end, their value as a whole number, their count, and the count before the mark or -1.
+
+    A value that outgrows its `room` is `_TOO_LONG`.
+    """
+    mantissa, digits, point = 0, 0, -1
+    while True:
+        if _is_digit(text[at]):
+            mantissa = 10 * mantissa + (text[at] - _ZERO) if mantissa < room else _TOO_LONG
+            digits += 1
+        elif (text[at] == mark) & (point < 0):
+            point = digits
+        else:
+            return at, mantissa, digits, point
+        at += 1
+
+
+@inline
+def _read_exponent(text: Bytes, at: int) -> tuple[int, int, int]:
+    """Its end, its value, and the kind of its cell, which is a `WORD` if it has no digit."""
+    sign, exponent, kind = 1 - 2 * (text[at] == _MINUS), 0, WORD
+    at += _is_sign(text[at])
+    while _is_digit(text[at]):
+        if exponent < 10 * _MOST_DIGITS:
+            exponent = 10 * exponent + (text[at] - _ZERO)
+        kind, at = DECIMAL, at + 1
+    return at, sign * exponent, kind
+
+
+@inline
+def _rounded_once(mantissa: int, exponent: int, powers: Floats) -> float:
+    """The double nearest to `mantissa * 10**exponent`, or NaN unless R surely gives that too."""
+    if (mantissa == _TOO_LONG) | (abs(exponent) >= len(powers)):
+        return math.nan
+    high, power = float(mantissa), powers[abs(exponent)]
+    low = float(mantissa - np.int64(high))
+    if exponent < 0:
+        head = high / power
+        tail = (fma(-head, power, high) + low) / power
+    else:
+        head = high * power
+        tail = fma(high, power, -head) + low * power
+    nearest = head + tail
+    return nearest if nearest + ((head - nearest) + tail) * _MARGIN == nearest else math.nan
 
 
 @kernel
@@ -189,7 +210,7 @@ def _gathered(text: Bytes, at: int, zero: Number) -> tuple[Number, int]:
     """The digits from `at` up to the exponent, as one whole number, and how many there are."""
     ten, exact, rounded, count = widen(10.0, zero), 0.0, zero, 0
     while text[at] != 0 and text[at] != _E and text[at] != _LOWER_E:
-        if _ZERO <= text[at] <= _NINE:
+        if _is_digit(text[at]):
             digit, count = float(text[at] - _ZERO), count + 1
             if exact < _ROOM_IN_A_DOUBLE:
                 exact = 10 * exact + digit

@@ -77,7 +77,7 @@ def measure(tiles: Floats, tile: int, fit: Clustering, one: int, other: int) -> 
     store(fit.distances, other * WIDTH, to_other)
 
 
-@inline
+@helper
 def measure_all(tiles: Floats, tile: int, fit: Clustering) -> None:
     last = len(fit.centres) - 1
     for centre in range(0, last + 1, 2):
@@ -97,14 +97,15 @@ def find_nearest(fit: Clustering) -> None:
 @helper
 def move_to_means(x: Floats, fit: Clustering) -> None:
     centres, size = fit.centres, fit.size
-    centres.fill(0.0)
-    size.fill(0)
+    for centre in range(len(centres)):
+        size[centre] = 0
+        for j in range(x.shape[1]):
+            centres[centre, j] = 0.0
     for row in range(len(x)):
         own = np.uint64(fit.cluster[row])
         size[own] += 1
-        total, point = centres[own], x[row]
-        for j in range(len(point)):
-            total[j] += point[j]
+        for j in range(x.shape[1]):
+            centres[own, j] += x[row, j]
     for centre in range(len(centres)):
         for j in range(x.shape[1]):
             centres[centre, j] /= size[centre]

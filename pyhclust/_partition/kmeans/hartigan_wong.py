@@ -122,7 +122,8 @@ def _optimal_transfer(
     cluster, size, distances = fit.cluster, fit.size, fit.distances
     runner_up, saving, cost, live_until, quick_until = state
     n = len(x)
-    quick_until.fill(0)
+    for centre in range(len(size)):
+        quick_until[centre] = 0
     for row in range(n):
         tile, lane = row // WIDTH, row % WIDTH
         if lane == 0:
@@ -214,22 +215,19 @@ def _surely_above(value: float, terms: int) -> float:
     return value * (1 + 4 * (terms + 2) * _EPSILON) + _UNDERFLOW
 
 
-@inline
+@helper
 def _move(x: Floats, row: int, fit: Clustering, state: _State) -> None:
     """Swap a row's cluster and its runner-up."""
     centres, size = fit.centres, fit.size
     source, target = fit.cluster[row], state.runner_up[row]
-    losing, gaining = float(size[source]), float(size[target])
-    for j in range(x.shape[1]):
-        total = multiply_add(centres[source, j], losing, -x[row, j], fit.fusion)
-        centres[source, j] = total / (losing - 1)
-    for j in range(x.shape[1]):
-        total = multiply_add(centres[target, j], gaining, x[row, j], fit.fusion)
-        centres[target, j] = total / (gaining + 1)
-    size[source] -= 1
-    size[target] += 1
-    _set_factors(source, size[source], state.saving, state.cost)
-    _set_factors(target, size[target], state.saving, state.cost)
+    for change in range(-1, 2, 2):
+        centre = source if change < 0 else target
+        before = float(size[centre])
+        for j in range(x.shape[1]):
+            total = multiply_add(centres[centre, j], before, change * x[row, j], fit.fusion)
+            centres[centre, j] = total / (before + change)
+        size[centre] += change
+        _set_factors(centre, size[centre], state.saving, state.cost)
     fit.cluster[row], state.runner_up[row] = target, source
 
 
