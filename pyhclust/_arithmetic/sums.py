@@ -21,6 +21,7 @@ from pyhclust._arithmetic.moments import two_pass_mean, zero_for_series
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, for_kernel
 from pyhclust._runtime.jit import tight_kernel
+from pyhclust._runtime.threads import in_blocks
 
 # Sums of doubles above 2**-700 are multiples of 2**-752, so their means are in range for pairs.
 _PAIR_LIMIT = 2.0**700
@@ -60,12 +61,18 @@ def mean(vector: Floats) -> float:
 
 def _summed(values: Floats, wanted: int, skips: bool) -> tuple[Floats, Floats]:
     """The result for each column, and the number of values in it."""
-    values, r = for_kernel(values), target_r()
-    for is_extreme in (False, True):
-        zero = zero_for(r, is_extreme=is_extreme)
-        counts, results = np.zeros(values.shape[1]), np.empty(values.shape[1])
-        if not _sum_columns(values, wanted, bool(skips), zero, new_cells(1, zero), counts, results):
-            break
+    (height, width), r = values.shape, target_r()
+    results, counts = np.empty(width), np.empty(width)
+
+    def sum_panels(first: int, stop: int) -> None:
+        some = slice(first * PANEL, stop * PANEL)
+        part, out = for_kernel(values[:, some]), (counts[some], results[some])
+        for is_extreme in (False, True):
+            zero = zero_for(r, is_extreme=is_extreme)
+            if not _sum_columns(part, wanted, bool(skips), zero, new_cells(1, zero), *out):
+                break
+
+    in_blocks(sum_panels, -(-width // PANEL), 3 * min(width, PANEL) * (height + 1), "sums")
     return results, counts
 
 
@@ -84,6 +91,8 @@ def _sum_columns(
     met_extreme = False
     for start in range(0, len(results), PANEL):
         width = PANEL if start + PANEL < len(results) else len(results) - start
+        for lane in range(width):
+            counts[start + lane] = 0.0
         for row in range(len(values)):
             for lane in range(width):
                 column = np.uint64(start + lane)

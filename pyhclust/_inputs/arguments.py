@@ -35,17 +35,19 @@ def match_offered(given: object, offered: Sequence[str], lacking: Sequence[str],
 
 def as_number(given: object, name: str) -> float:
     """One number, which may be infinite or NaN. As in R, a vector of one will do."""
-    if isinstance(given, np.ndarray | np.generic | pd.Series) and given.size == 1:
+    if isinstance(given, (np.ndarray, np.generic, pd.Series)) and given.size == 1:
         given = given.item()
-    if not isinstance(given, Real):
+    if not isinstance(given, (int, float, Real)):  # Asking `Real` is slow.
         raise TypeError(f"{name} must be a number, not {given!r}")
     return float(given)
 
 
-def as_count(given: object, name: str, least: int = 1) -> int:
-    """A whole number of at least `least`. As in R, a fraction is dropped."""
+def as_count(given: object, name: str, least: int = 1, most: float = np.inf) -> int:
+    """A whole number from `least` to `most`. As in R, a fraction is dropped."""
     if not least <= (number := as_number(given, name)) < np.inf:
         raise ValueError(f"{name} must be {least} or more, not {given}")
+    if number > most:
+        raise ValueError(f"{name} must be at most {most:,}, not {given}")
     return int(number)
 
 

@@ -39,7 +39,7 @@ _SIGNS_OF_DAMAGE: tuple[type[Exception], ...] = (
 
 
 def read_rds(path: str | os.PathLike[str], *, encoding: str | None = None) -> Any:
-    """Read the object that R's `saveRDS` saved: a tree, distances, a table, a vector or a list.
+    """The object that R's `saveRDS` saved: a tree, distances, a table, a vector or a list.
 
     `encoding` is that of text which R has not marked: by default the file's own, or else UTF-8.
 
@@ -57,9 +57,10 @@ def read_rds(path: str | os.PathLike[str], *, encoding: str | None = None) -> An
 
 
 def read_rdata(path: str | os.PathLike[str], *, encoding: str | None = None) -> dict[str, Any]:
-    """Read the variables that R's `save` saved, each as `read_rds` would.
+    """A dict of the variables that R's `save` saved, each as `read_rds` would give it.
 
     Those with no form in Python, such as functions, are left out, and a warning names them.
+    `encoding` is as for `read_rds`.
 
     >>> read_rdata("fixtures/data/nci60.rda")["expression"].shape
     (64, 6830)

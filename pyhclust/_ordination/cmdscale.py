@@ -95,7 +95,7 @@ def cmdscale(
 
 
 def _square(d: Any, matrices: int) -> tuple[Floats, Labels]:
-    """A new matrix, if the memory holds so many of its size."""
+    """`d` as a new square matrix, and its labels. The memory must hold so many `matrices`."""
     if isinstance(d, Dist):
         memory.require(8 * matrices * d.n**2, f"cmdscale of {d.n:,} observations")
         require_below(d._source, d, _TOO_FAR, "that is too large to square and add up")
@@ -116,7 +116,7 @@ def _square(d: Any, matrices: int) -> tuple[Floats, Labels]:
 
 
 def _doubly_centred(matrix: Floats) -> Floats:
-    """In place, and with R's bits."""
+    """Centre the rows and then the columns, in place and with R's bits."""
     _centre(matrix, np.zeros(len(matrix)))
     return matrix
 

@@ -36,7 +36,7 @@ class _Scratch(NamedTuple):
 def surroundings(
     d: Dist, codes: Ints, sizes: Ints, title: str, *, with_extremes: bool = False
 ) -> Surroundings:
-    """`codes` number the clusters from 0."""
+    """`codes` has each observation's cluster from 0, and `sizes` the size of each cluster."""
     source, n = d._quickest_source(), d.n
     reader, points = source.blocks(), packed(source.points)
     extremes = np.zeros((2 * with_extremes, padded(n)))

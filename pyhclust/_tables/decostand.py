@@ -99,13 +99,16 @@ def wisconsin(x: Any, na_rm: bool = False) -> Any:
 
 
 def warn_of(cautions: list[str]) -> None:
-    """On behalf of the public function that calls this."""
+    """Warn of each, pointing at the user's call of the public function that calls this."""
     for caution in cautions:
         warnings.warn(caution, RuntimeWarning, stacklevel=3)
 
 
 def standardised(table: Table, method: str, settings: Settings, cautions: list[str]) -> Table:
-    """A new table. What the user should be warned of is added to `cautions`."""
+    """`table` standardised by `method`, in a new array.
+
+    What the user should be warned of is added to `cautions`.
+    """
     treat, margin, gap_spoils, wants_abundances = _METHODS[method]
     margin = margin if settings.margin is None else settings.margin
     if wants_abundances and (table.values < 0).any():
@@ -131,11 +134,11 @@ def standardised(table: Table, method: str, settings: Settings, cautions: list[s
 
 
 def is_whole(values: Floats) -> bool:
-    """As vegan judges that: R's integers hold the values, with a tiny mean change if any."""
+    """Whether vegan takes these for counts: as R's integers, they change very little if at all."""
     cut = np.trunc(values)
-    if (np.abs(cut) >= 2**31).any():
+    if (cut >= 2**31).any() or (cut <= -(2**31)).any():
         return False
-    is_changed = np.abs(values - cut) > 0
+    is_changed = (cut < values) | (cut > values)
     if not is_changed.any():
         return True
     change, size = np.abs(values - cut)[is_changed].mean(), np.abs(cut[is_changed]).mean()
@@ -148,7 +151,7 @@ def _axis(margin: int | None) -> int:
 
 
 def _as_columns(values: Floats, settings: Settings) -> Floats:
-    """The rows or columns that are treated, as columns; and back again."""
+    """Transpose if rows are being treated. Doing so twice gives the values back."""
     return values.T if settings.margin == _ROWS else values
 
 
@@ -158,7 +161,7 @@ def _sums(values: Floats, settings: Settings) -> Floats:
 
 
 def _extremes(values: Floats, settings: Settings, *, largest: bool) -> Floats:
-    """Of equal values the first, as in R. That decides the sign of a zero."""
+    """Each line's largest or least value. As in R the first wins, which sets the sign of a 0."""
     if settings.na_rm:
         values = np.where(np.isnan(values), -np.inf if largest else np.inf, values)
     axis = _axis(settings.margin)
@@ -171,7 +174,8 @@ def _total(table: Table, settings: Settings, cautions: list[str]) -> Floats:
 
 
 def _hellinger(table: Table, settings: Settings, cautions: list[str]) -> Floats:
-    return np.sqrt(_total(table, settings, cautions))
+    shares = _total(table, settings, cautions)
+    return np.sqrt(shares, out=shares)
 
 
 def _max(table: Table, settings: Settings, cautions: list[str]) -> Floats:

@@ -1,14 +1,13 @@
 """R's `matrix`."""
 
-import math
 import warnings
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyhclust._inputs.arguments import as_count
 from pyhclust._inputs.labels import as_labels
 from pyhclust._inputs.tables import as_table
 from pyhclust._runtime import memory
@@ -32,7 +31,8 @@ def matrix(
            [2., 4., 6.]])
     """
     cells = _flattened(data)
-    rows, columns = _size(nrow, "nrow"), _size(ncol, "ncol")
+    rows = None if nrow is None else as_count(nrow, "nrow", 0)
+    columns = None if ncol is None else as_count(ncol, "ncol", 0)
     if rows is None:
         columns = 1 if columns is None else columns
         rows = _other_size(len(cells), columns)
@@ -54,7 +54,7 @@ def matrix(
 
 
 def _flattened(data: Any) -> NDArray[Any]:
-    """Column by column, as R stores a table."""
+    """The cells of `data` column by column, as R stores a table."""
     try:
         return as_table(data, "data", copies=1).values.ravel("F")
     except (ValueError, TypeError):
@@ -62,16 +62,6 @@ def _flattened(data: Any) -> NDArray[Any]:
         if pd.api.types.infer_dtype(cells) != "string":
             raise
         return cells
-
-
-def _size(given: object, name: str) -> int | None:
-    if given is None:
-        return None
-    if not isinstance(given, Real):
-        raise TypeError(f"{name} must be a number, not {given!r}")
-    if not 0 <= float(given) < math.inf:
-        raise ValueError(f"{name} must be 0 or more, not {given}")
-    return int(float(given))
 
 
 def _other_size(count: int, size: int) -> int:

@@ -35,7 +35,7 @@ class MixedTable(NamedTuple):
 
 
 def as_mixed_table(x: Any, *, copies: float) -> MixedTable:
-    """Text is R's `factor` of it. `copies` is as for `as_table`."""
+    """Read `x`, with text coded as R's `factor` codes it. `copies` is as for `as_table`."""
     frame = _as_frame(x)
     if frame is None or all(map(_is_plain_number, frame.dtypes.to_numpy())):
         table = as_strict_table(x if frame is None else frame, copies=copies)
@@ -57,7 +57,7 @@ def _is_plain_number(dtype: Any) -> bool:
 
 
 def _as_frame(x: Any) -> pd.DataFrame | None:
-    """`None` for what can hold only numbers."""
+    """`x` as a DataFrame, or `None` if its type can hold only numbers."""
     if isinstance(x, pd.DataFrame):
         return x
     if isinstance(x, pd.Series | pd.Categorical):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyhclust import cor, options
-from pyhclust._tables.cor import narrow, pearson
+from pyhclust._tables.cor import in_turn
 from pyhclust._tables.cor.short import MOST_ROWS
 from pyhclust.validation._session import RError
 from tests import cases
@@ -60,6 +60,7 @@ def test_wide_tables_match_r_with_and_without_the_shortcut(r, rows):
         [cases.table(kind, rows, 12) for kind in cases.KINDS if kind not in ("huge", "tiny")]
     )
     x = np.hstack([x, x[:, :24].astype(np.float32), np.sort(x[:, :24], axis=0)])
+    assert_matches_r(r, x[:, :70], x[:, ::-1], "everything", "pearson")
     assert_all_forms_match_r(r, x, "pearson", ["everything"])
 
 
@@ -113,16 +114,22 @@ def test_narrow_tables_match_r(r, kind):
 
 @given(x=cases.tables())
 def test_awkward_values_match_r_one_pair_at_a_time(r, x):
-    with mock.patch.object(narrow, "_FEWEST_ROWS_A_PAIR", 0):
+    with mock.patch.object(in_turn, "_FEWEST_ROWS_A_PAIR", 0):
         assert_all_forms_match_r(r, x, "pearson", ["everything", "pairwise"])
 
 
 @pytest.mark.parametrize("kind", cases.KINDS)
 @pytest.mark.parametrize("has_x87", [False, True])
 def test_pairs_side_by_side_and_in_turn_match_r(r, kind, has_x87):
-    with mock.patch.object(pearson, "HAS_X87", has_x87):
+    with mock.patch.object(in_turn, "HAS_X87", has_x87):
         for shape in (30, 19), (MOST_ROWS + 1, 70):
             assert_all_forms_match_r(r, cases.table(kind, *shape), "pearson", ["everything"])
+
+
+def test_tall_tables_side_by_side_match_r(r):
+    x = cases.table("missing", 4_000, 12).round(1)
+    with mock.patch.object(in_turn, "HAS_X87", False):
+        assert_all_forms_match_r(r, x, "pearson", ["pairwise"])
 
 
 def test_ranks_whose_sums_outgrow_a_double_match_r(r):

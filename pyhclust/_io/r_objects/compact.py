@@ -11,7 +11,7 @@ from pyhclust._runtime import memory
 
 
 def expanded(kind: str, state: Node) -> tuple[str, Any]:
-    """The type and the values."""
+    """The type and the values of the vector that this kind and state stand for."""
     if kind in ("compact_intseq", "compact_realseq"):
         length, start, step = map(int, state.values)
         memory.require(8 * length, f"a sequence of {length:,} numbers")

@@ -5,7 +5,7 @@ import io
 import re
 import struct
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -19,8 +19,14 @@ _LONGEST_LINE = 2**26
 _STRINGS_WORTH_BULK = 100
 
 
+class Strings(NamedTuple):
+    texts: list[Any]  # Each as from `Decoder.string`.
+    size: int  # Their total length, roughly.
+    invalid: bytes | None  # The first that is not valid in its encoding.
+
+
 class Decoder(ABC):
-    """`encoding` is that of the text which R has not marked."""
+    """Reads numbers and text from a file. `encoding` is for the text that R has not marked."""
 
     encoding = "utf-8"
 
@@ -56,13 +62,15 @@ class Decoder(ABC):
         except UnicodeDecodeError:
             return data
 
-    def strings(self, most: int) -> tuple[list[Any], bool]:
-        """Some of the next `most` strings, and whether all of those are known to be valid."""
-        return [self.string(self.integer()) for _ in range(min(most, 1000))], False
+    def strings(self, most: int) -> Strings:
+        """At least one of the next `most` strings."""
+        texts = [self.string(self.integer()) for _ in range(min(most, 1000))]
+        invalid = next((text for text in texts if type(text) is bytes), None)
+        return Strings(texts, sum(map(len, filter(None, texts))), invalid)
 
 
 def decoder_of(file: io.BufferedReader) -> tuple[Decoder, bool]:
-    """The rest of `file`, which is not compressed, and whether that is a workspace."""
+    """A decoder for `file`, which is not compressed, and whether it holds a workspace."""
     line = file.readline(8).strip()
     is_workspace = line in (b"RDX2", b"RDX3", b"RDA2", b"RDA3", b"RDB2", b"RDB3")
     if is_workspace:
@@ -101,7 +109,7 @@ class _BinaryDecoder(Decoder):
             block[:] = np.frombuffer(self.characters(block.nbytes), stored)
         return values
 
-    def strings(self, most: int) -> tuple[list[Any], bool]:
+    def strings(self, most: int) -> Strings:
         """Decodes all that the buffer holds in one go: a call for each string is far slower."""
         if most < _STRINGS_WORTH_BULK:
             return super().strings(most)
@@ -123,20 +131,22 @@ class _BinaryDecoder(Decoder):
         for position in np.flatnonzero(lengths < 0).tolist():
             texts[position] = None
         self.file.read(end)
-        return texts, True
+        return Strings(texts, len(joined), None)
 
     def _leading_strings(self, data: NDArray[np.uint8], most: int) -> tuple[Any, Any]:
-        """The start and length of each string in UTF-8 that follows another from the first byte."""
-        words = np.ndarray(max(len(data) - 3, 0), f"{self._byte_order}i4", data, strides=(1,))
-        starts = np.flatnonzero(data[3 if self._byte_order == ">" else 0 :] == STRING)
-        starts = starts[starts + 8 <= len(data)]
-        flags, lengths = words[starts].astype(np.int32), words[starts + 4].astype(np.int64)
+        """The starts and lengths of the unbroken run of UTF-8 strings with which `data` begins."""
+        room = max(len(data) - 7, 0)
+        starts = np.flatnonzero(data[3 if self._byte_order == ">" else 0 :][:room] == STRING)
+        headers = np.ndarray(room, np.uint64, data, strides=(1,))[starts]
+        flags, lengths = (
+            headers.view(f"{self._byte_order}i4").reshape(-1, 2).T.astype(np.int32, "C")
+        )
         is_utf8 = (flags == STRING | ASCII) | (flags == STRING | UTF8)
         is_utf8 |= (flags == STRING) & ((lengths == -1) | (self.encoding == "utf-8"))
-        is_header = is_utf8 & (lengths >= -1) & (starts + 8 + lengths <= len(data))
-        starts, lengths = starts[is_header][:most], lengths[is_header][:most]
         ends = starts + 8 + np.maximum(lengths, 0)
-        count = np.argmin(np.r_[starts == np.r_[0, ends][:-1], False])
+        kept = np.flatnonzero(is_utf8 & (lengths >= -1) & (ends <= len(data)))[:most]
+        starts, ends, lengths = starts[kept], ends[kept], lengths[kept]
+        count = np.append(starts == np.append(0, ends)[:-1], False).argmin()
         return starts[:count], lengths[:count]
 
 

@@ -199,7 +199,7 @@ class Converter:
         return d
 
     def _kmeans(self, node: Node) -> KMeans:
-        """With the types that our own `kmeans` gives."""
+        """R's result, in the types that our own `kmeans` gives."""
         names = ("cluster", "centers", "totss", "withinss", "tot.withinss", "betweenss", "size")
         parts = _parts(node, *names, "iter")
         cluster, centers, totss, withinss, within, between, size = (
@@ -224,7 +224,7 @@ class Converter:
         )
 
     def _prcomp(self, node: Node) -> Prcomp:
-        """With the types that our own `prcomp` gives."""
+        """R's result, in the types that our own `prcomp` gives."""
         parts = _parts(node, "sdev", "rotation", "center", "scale")
         sdev, rotation, center, scale, x = (
             self.convert(parts.get(name, NULL))
@@ -237,7 +237,7 @@ class Converter:
         return Prcomp(sdev, rotation, center, scale, x)
 
     def _pam(self, node: Node) -> Pam:
-        """With the types that our own `pam` gives."""
+        """R's result, in the types that our own `pam` gives."""
         names = ("medoids", "id.med", "clustering", "objective", "isolation", "clusinfo")
         parts = _parts(node, *names)
         medoids, id_med, clustering, objective, isolation, clusinfo, silinfo, diss, data = (
@@ -263,7 +263,7 @@ class Converter:
         )
 
     def _pvclust(self, node: Node) -> Pvclust:
-        """With the types that our own `pvclust` gives."""
+        """R's result, in the types that our own `pvclust` gives."""
         names = ("hclust", "edges", "count", "nboot", "r")
         parts = _parts(node, *names)
         tree, edges, count, nboot, r = (self.convert(parts[name]) for name in names)
@@ -294,7 +294,7 @@ def _parts(node: Node, *needed: str) -> dict[str, Node]:
 
 
 def _retyped(value: Any, dtype: Any) -> Any:
-    """A recording may hold a digest in place of a large value."""
+    """`value.astype(dtype)`, unless it is the digest that a recording holds for a large value."""
     is_whole = isinstance(value, np.ndarray | pd.Series | pd.DataFrame)
     return value.astype(dtype) if is_whole else value
 
@@ -325,7 +325,7 @@ def _cells(items: list[Any]) -> Any:
 
 
 def _column(values: Any) -> Any:
-    """pandas would turn a masked array into floats."""
+    """A masked array as a nullable one, since pandas would turn it into floats."""
     if not np.ma.isMaskedArray(values):
         return values
     nullable = pd.arrays.BooleanArray if values.dtype == bool else pd.arrays.IntegerArray

@@ -22,7 +22,7 @@ def is_na(values: Floats) -> Bools:
 
 
 def missing_from_r(values: Floats) -> Floats:
-    """`values`, or a copy if any is missing. R's own `NA` would make NumPy warn at every step."""
+    """`values` with a quiet NaN for each missing one, since R's `NA` would make NumPy warn."""
     missing = np.isnan(values)
     if not missing.any():
         return values
@@ -32,7 +32,7 @@ def missing_from_r(values: Floats) -> Floats:
 
 
 def missing_to_r(values: Floats) -> Floats:
-    """`values`, or a copy if any is missing."""
+    """`values` with R's bits for each missing one. It is a copy only if there are any."""
     missing = np.isnan(values)
     if not missing.any():
         return values

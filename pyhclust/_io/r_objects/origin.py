@@ -17,13 +17,13 @@ class ClassedList(dict[str, Any]):
 
 
 def remember(value: Any, origin: Node) -> None:
-    """`origin` has no values if those of `value` can change."""
+    """Note the node that `value` was read from. If `value` can change, pass only attributes."""
     _origins[id(value)] = (_form(value), origin)
     weakref.finalize(value, _origins.pop, id(value), None)
 
 
 def origin_of(value: Any) -> Node:
-    """Nothing, unless `value` was read from R and still has its shape and types."""
+    """The node that `value` was read from, if it has kept its shape and types, or else `NULL`."""
     if id(value) in _origins:
         form, origin = _origins[id(value)]
         if form == _form(value):

@@ -146,12 +146,10 @@ class _Parser:
     def _strings(self, count: int) -> tuple[str, Any]:
         values, filled, invalid = np.empty(count, object), 0, None
         while filled < count:
-            texts, are_valid = self._decoder.strings(count - filled)
-            self._claim(sum(map(len, filter(None, texts))))
-            if not are_valid:
-                invalid = invalid or next((text for text in texts if type(text) is bytes), None)
+            texts, size, found = self._decoder.strings(count - filled)
+            self._claim(size)
             values[filled : filled + len(texts)] = np.fromiter(texts, object, len(texts))
-            filled += len(texts)
+            filled, invalid = filled + len(texts), invalid or found
         if invalid is None:
             return "character", values
         return "unreadable", (

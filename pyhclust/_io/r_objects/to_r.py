@@ -285,8 +285,10 @@ def _row_names(rows: Labels, count: int) -> Node:
 
 
 def _vector(values: Any, attributes: Mapping[str, Any] | None = None) -> Node:
-    """Anything with one dimension."""
+    """An R vector from anything with one dimension."""
     attributes = dict(attributes or {})
+    if isinstance(values, pd.Series) and values.dtype in (np.float64, np.int64):
+        values = values.to_numpy()
     if type(values) is np.ndarray and (plain := _plain_numbers(values)):
         return _node(*plain, attributes)
     column = _as_series(values)

@@ -25,7 +25,7 @@ _BLOCK = 2**17
 
 
 def unparse(root: Node) -> Iterator[bytes]:
-    """In pieces, which need little memory and let Ctrl-C through. Code is written as NULL."""
+    """The file's bytes in pieces, to save memory and let Ctrl-C in. Code is written as NULL."""
     waiting: list[Node | bytes] = [root, _HEADER]
     while waiting:
         node = waiting.pop()

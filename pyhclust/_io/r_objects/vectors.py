@@ -70,7 +70,7 @@ def _factor(numbers: Any, levels: list[str | None], is_ordered: bool) -> Any:
 
 
 def _times(counts: Any, seconds_each: int, dtype: str, zone: str | None = None) -> Any:
-    """pandas has no infinite time. Where R has one, it stays a float among objects."""
+    """Times or durations. pandas has no infinite time, so R's stays a float among objects."""
     numbers = np.ma.filled(counts.astype(np.float64), np.nan)
     is_endless = np.isinf(numbers)
     finite = np.where(is_endless, np.nan, numbers)

@@ -65,7 +65,7 @@ def one_of(fits: Clustering, run: int) -> Clustering:
 
 @inline
 def measure(tiles: Floats, tile: int, fit: Clustering, one: int, other: int) -> None:
-    """Find a tile's distances to two centres. With one, each sum would wait for its last term."""
+    """Find a tile's distances to two centres. The processor overlaps two sums at no cost."""
     width = tiles.shape[1]
     to_one = to_other = like(lane_numbers(), 0.0)
     for j in range(width):
@@ -86,7 +86,7 @@ def measure_all(tiles: Floats, tile: int, fit: Clustering) -> None:
 
 @inline
 def find_nearest(fit: Clustering) -> None:
-    """The first centre wins a tie. That of an empty cluster is NaN, and never wins."""
+    """Fill `fit.nearest`. The first centre wins a tie, and an empty cluster's NaN never wins."""
     least, found = like(lane_numbers(), math.inf), like(lane_numbers(), 0.0)
     for centre in range(len(fit.centres)):
         distance = load(fit.distances, centre * WIDTH)

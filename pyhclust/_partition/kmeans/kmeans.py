@@ -9,15 +9,10 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._arithmetic.sums import column_means, total
-from pyhclust._inputs.arguments import match_choice
+from pyhclust._inputs.arguments import as_count, match_choice
 from pyhclust._inputs.labels import name_of
 from pyhclust._inputs.matching import refuse_another_order
-from pyhclust._inputs.tables import (
-    Pairwise,
-    Table,
-    as_square_table,
-    as_vector,
-)
+from pyhclust._inputs.tables import Pairwise, Table, as_square_table
 from pyhclust._partition.kmeans.centres import Points, as_points
 from pyhclust._partition.kmeans.result import KMeans
 from pyhclust._partition.kmeans.search import Run, best_run
@@ -28,6 +23,7 @@ from pyhclust._tables.random.sampling import even_samples
 from pyhclust._tables.random.stream import Stream
 
 _ALGORITHMS = ("Hartigan-Wong", "Lloyd", "Forgy", "MacQueen")
+_LARGEST_COUNT = 2**31 - 1  # As in R.
 
 
 def kmeans(
@@ -39,10 +35,11 @@ def kmeans(
     *,
     generator: Generator | None = None,
 ) -> KMeans:
-    """Partition the rows of `x` around `centers`: a number of clusters, or their first centres.
+    """The k-means clusters of the rows of `x`, as a `KMeans`.
 
-    For a number, the best of `nstart` runs from random rows is kept. They are the rows that R
-    draws after the same `set_seed`, or for the seed of `generator`. `algorithm` is
+    `centers` is the number of clusters, or a table of their first centres. For a number, the best
+    of `nstart` runs from random rows is kept. They are the rows that R draws after the same
+    `set_seed`, or for the seed of `generator`. A run stops after `iter_max` passes. `algorithm` is
     "Hartigan-Wong", "Lloyd" (or "Forgy") or "MacQueen". A `Dist` stands for its square form.
 
     >>> from pyhclust import set_seed
@@ -52,12 +49,11 @@ def kmeans(
     """
     table, given = as_square_table(x, copies=3), as_square_table(centers, "centers")
     stream = stream_of(generator)
-    algorithm = match_choice(algorithm, _ALGORITHMS, "algorithm")
-    iter_max, nstart = _positive(iter_max, "iter_max"), _positive(nstart, "nstart")
+    iter_max, nstart, algorithm = _checked_options(iter_max, nstart, algorithm)
     memory.require(3 * table.values.nbytes + 100 * len(table.values), "kmeans")
     values = _checked_values(table, "x")
     if given.values.size == 1:
-        k = _positive(given.values, "centers")
+        k = as_count(given.values, "centers")
         candidates, starts = values, _drawn_starts(values, k, nstart, stream)
     else:
         columns = "x.labels" if isinstance(x, Pairwise) else "x.columns"
@@ -75,9 +71,8 @@ def clusters_for_each(
     x: Floats, ks: range, iter_max: int = 10, nstart: int = 1, algorithm: str = "Hartigan-Wong"
 ) -> list[Ints]:
     """The clusters, from 0, that `kmeans` finds for each k in turn. No k may be 1."""
-    stream, algorithm = stream_of(None), match_choice(algorithm, _ALGORITHMS, "algorithm")
-    iter_max, nstart = _positive(iter_max, "iter_max"), _positive(nstart, "nstart")
-    points = as_points(x := _checked_values(Table(x), "x"))
+    iter_max, nstart, algorithm = _checked_options(iter_max, nstart, algorithm)
+    stream, points = stream_of(None), as_points(x := _checked_values(Table(x), "x"))
     starts = (_drawn_starts(x, k, nstart, stream) for k in ks)
     return [_best(points, x, each, algorithm, iter_max).fit.cluster for each in starts]
 
@@ -91,13 +86,12 @@ def _best(points: Points, candidates: Floats, starts: Ints, algorithm: str, iter
     return best
 
 
-def _positive(given: Any, name: str) -> int:
-    if type(given) is int and 1 <= given < 2**31:  # Small jobs feel the rest.
-        return given
-    values = as_vector(given, name)
-    if len(values) != 1 or not 1 <= values[0] < 2**31:
-        raise ValueError(f"{name} must be one number from 1 to 2147483647, not {values}")
-    return int(values[0])
+def _checked_options(iter_max: Any, nstart: Any, algorithm: Any) -> tuple[int, int, str]:
+    return (
+        as_count(iter_max, "iter_max", most=_LARGEST_COUNT),
+        as_count(nstart, "nstart", most=_LARGEST_COUNT),
+        match_choice(algorithm, _ALGORITHMS, "algorithm"),
+    )
 
 
 def _checked_values(table: Table, name: str) -> Floats:
@@ -131,7 +125,10 @@ def _checked_centres(centres: Floats, x: Floats) -> Floats:
 
 
 def _drawn_starts(x: Floats, k: int, nstart: int, stream: Stream) -> Ints:
-    """R draws a single start among all rows, and turns to the distinct ones if that repeats one."""
+    """The first centres of each run, as rows of `x`.
+
+    R draws a single start from all rows, and draws again from the distinct ones if two are equal.
+    """
     if nstart == 1 and k <= len(x):
         rows = even_samples(stream, len(x), k, 1)
         if len(_distinct_rows(x[rows[0]])) == k:
@@ -155,7 +152,7 @@ def _distinct_rows(x: Floats) -> Ints:
 
 
 def _total_squares(x: Floats) -> float:
-    """Summed column after column."""
+    """R's `totss`, which it sums column after column."""
     deviations = np.subtract(x, column_means(x), order="F").ravel("F")
     with np.errstate(under="ignore"):
         return total(np.square(deviations, out=deviations))

@@ -30,7 +30,7 @@ class Run(NamedTuple):
 def best_run(
     points: Points, candidates: Floats, starts: Ints, algorithm: str, iter_max: int
 ) -> tuple[Run, list[str]]:
-    """Each row of `starts` picks centres from `candidates`. Also returns the warnings."""
+    """The best run, and the warnings of all. Each row of `starts` picks rows of `candidates`."""
     (n, width), (count, k) = points.x.shape, starts.shape
     one_pass, together = n * width * (k + 8) / 16, max(1, _CELLS_AT_ONCE // (n + k * width))
     best: dict[tuple[float, int], Run] = {}  # By R's rank: the sum of squares, and then the start.

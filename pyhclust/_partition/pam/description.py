@@ -136,7 +136,7 @@ def _summarise(
 
 @inline
 def _width(a: float, b: float) -> float:
-    """It rounds otherwise than in `silhouette`, and negative distances cannot take it past 1."""
+    """The silhouette width as `pam` rounds it, kept within -1 and 1 for negative distances."""
     if a <= 0:
         return 1.0 if b > 0 else 0.0
     if b <= 0:

@@ -34,7 +34,7 @@ def pam(
     trace_lev: int = 0,
     generator: Generator | None = None,
 ) -> Any:
-    """Partition a table or a `Dist` around `k` of its observations, and return a `Pam`.
+    """The clusters around `k` medoids of a table or a `Dist`, as a `Pam`.
 
     `diss`, `metric` and `stand` are as for `diana`. The search builds a first set of medoids, or
     starts from `medoids`, which count from 1. It then swaps one at a time while that lowers the

@@ -36,7 +36,7 @@ _SURELY_SUMMABLE = 1e290
 
 
 class _Contest(NamedTuple):
-    """A move is worth summing if its estimate is at most `limit`."""
+    """The choice of one move. Only those whose estimate is at most `limit` are summed."""
 
     medoids: Ints
     is_swap: bool
@@ -44,7 +44,10 @@ class _Contest(NamedTuple):
 
 
 class Search:
-    """It starts with no medoid. `cost` is the sum of the distances to the nearest one."""
+    """The state of a search for medoids, at first with none.
+
+    `cost` is the sum of the distances to the nearest medoid.
+    """
 
     def __init__(self, d: Dist, k: int) -> None:
         n = self._n = d.n
@@ -107,7 +110,7 @@ class Search:
         )
 
     def _move_to(self, medoids: Ints, first: int, stop: int) -> float:
-        """The places from `first` to `stop` are new. Returns the cost, summed afresh."""
+        """Take these medoids, of which `first` to `stop` are new. Returns the cost from scratch."""
         tallies, old = self._tallies, self._nearest
         parts, moved, cost = _assign(tallies, medoids, first, stop, self.to_medoids, old, self._far)
         new = Nearest(*parts)
@@ -171,7 +174,7 @@ def _assign(
 def _best_among(
     tallies: Tallies, nearest: Nearest, this_round: _Contest, candidates: Ints
 ) -> tuple[float, int, int, int]:
-    """The least change, then what breaks a tie, then the place of the medoid that goes.
+    """The best move: its change in cost, two keys that break ties, and the place that it fills.
 
     The build takes the last candidate. A swap takes the first, and then the lowest medoid.
     """
@@ -203,7 +206,10 @@ def _best_among(
 
 @inline
 def _changes(tile: Floats, nearest: Nearest, leaving: int) -> Lanes:
-    """R's sums for sixteen candidates. Under a tie `next` is `near`, so any owner will do."""
+    """The change in cost for sixteen candidates, summed in R's order.
+
+    If two medoids are equally near, `next` equals `near`, so it does not matter which is the owner.
+    """
     total = like(load(tile, 0), 0.0)
     for point in range(len(nearest.near)):
         near = nearest.near[point]

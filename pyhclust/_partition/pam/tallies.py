@@ -32,7 +32,7 @@ class Nearest(NamedTuple):
 
 
 class Tallies(NamedTuple):
-    """Each has a column for each candidate, in whole lanes."""
+    """The estimates, and the points. Arrays have a column for each candidate, in whole lanes."""
 
     reader: Reader
     columns: Floats

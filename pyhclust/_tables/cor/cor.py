@@ -12,7 +12,7 @@ from pyhclust._inputs.tables import Pairwise, Table, as_table, first_cell
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
 from pyhclust._runtime.threads import in_blocks
-from pyhclust._tables.cor.narrow import is_narrow, narrow_pairwise
+from pyhclust._tables.cor.in_turn import is_best_in_turn, pairwise_in_turn
 from pyhclust._tables.cor.pairwise import pairwise_pearson
 from pyhclust._tables.cor.pearson import pearson
 from pyhclust._tables.cor.ranks import kendall, pairwise_spearman, ranked
@@ -159,4 +159,5 @@ def _correlate(columns: Columns, is_pairwise: bool, method: str) -> Correlations
         columns = ranked(columns)
     if not is_pairwise:
         return pearson(columns)
-    return (narrow_pairwise if is_narrow(columns, is_pairwise=True) else pairwise_pearson)(columns)
+    is_in_turn = is_best_in_turn(columns, is_pairwise=True)
+    return pairwise_in_turn(columns) if is_in_turn else pairwise_pearson(columns)

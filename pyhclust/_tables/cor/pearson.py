@@ -25,12 +25,11 @@ from pyhclust._arithmetic.long_double.forms import (
     widen,
     zero_for,
 )
-from pyhclust._arithmetic.long_double.x87 import HAS_X87
 from pyhclust._arithmetic.moments import column_moments
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints, for_kernel
 from pyhclust._runtime.jit import tight_kernel
-from pyhclust._tables.cor.narrow import covariances_in_turn, is_narrow
+from pyhclust._tables.cor.in_turn import covariances_in_turn, is_best_in_turn, sums_in_x87
 from pyhclust._tables.cor.short import MOST_ROWS, ShortTable
 from pyhclust._tables.cor.tiles import (
     LEAST_HEIGHT,
@@ -47,7 +46,7 @@ _VECTOR = 8  # A lane left over costs as much as this many do side by side.
 
 
 class _Meetings(NamedTuple):
-    """Column `left + i` meets `widths[i]` columns from `right` on; any past the tile are zero."""
+    """Column `left + i` is paired with `widths[i]` columns from `right` on, padded with zeros."""
 
     left: int
     right: int
@@ -61,11 +60,12 @@ def pearson(columns: Columns) -> Correlations:
     sds = moments.root if columns.y_start else np.sqrt(moments.variance)  # As in R.
     # NaN spreads in every form of arithmetic, so such a column never needs the slow one.
     is_extreme = moments.is_extreme & ~np.isnan(moments.variance)
-    # The shortcut has more to compile and to prepare, which a few columns would not repay.
-    # Plain doubles are quicker than any shortcut.
-    has_shortcut = r.long_bits > 53 and len(values) <= MOST_ROWS and len(sds) > PANEL
+    # The shortcut has more to compile and to prepare, which a few columns would not repay. To beat
+    # an x87 it needs many on both sides, and plain doubles are quicker than any shortcut.
+    count = min(columns.shape) if sums_in_x87(r) else len(sds)
+    has_shortcut = r.long_bits > 53 and len(values) <= MOST_ROWS and count > PANEL
     short = ShortTable(for_kernel(values), moments, r) if has_shortcut else None
-    if (HAS_X87 and r.long_bits == 64) or is_narrow(columns, is_pairwise=False):
+    if is_best_in_turn(columns, is_pairwise=False):
         retrace, least_height = covariances_in_turn, 1
     else:
         retrace, least_height, values = _side_by_side, LEAST_HEIGHT, for_kernel(values)

@@ -29,7 +29,7 @@ _MISSING = 0
 
 
 def ranked(columns: Columns) -> Columns:
-    """Ties share their mean rank. A column is either complete or wholly missing."""
+    """The ranks in each column. Ties share their mean rank, and a column of gaps stays NaN."""
     order, levels = _sorted(columns.values)
     ranks = np.empty(order.shape)
 
@@ -45,7 +45,7 @@ def pairwise_spearman(columns: Columns) -> Correlations:
 
 
 def kendall(columns: Columns, *, is_pairwise: bool) -> Correlations:
-    """As for Pearson's, only `cor(x)` takes its roots in doubles."""
+    """Kendall's tau-b. As for Pearson's, only `cor(x)` takes its roots in doubles."""
     has_long_roots = is_pairwise or columns.y_start > 0
     zero = zero_for(target_r(), is_extreme=False) if has_long_roots else DOUBLE_ZERO
     return _by_pair(_kendall, columns, 3.0 * math.log2(len(columns.values)), zero)
@@ -116,7 +116,7 @@ def _spearman(
 
 @helper
 def _sum_products(a: Floats, b: Floats, zero: Number) -> Number:
-    """Up to 2**17 rows, all are multiples of 1/4 below 2**51, which doubles hold exactly."""
+    """Up to 2**17 rows, each sum is a multiple of 1/4 below 2**51, so doubles are exact."""
     if len(a) <= 2**17:
         exact = 0.0
         for row in range(len(a)):
@@ -158,7 +158,7 @@ def _end_of_ties(order: Ints, levels: Ints, start: int) -> int:
 def _kendall(
     order: Ints, levels: Ints, left: Ints, right: Ints, sums: Floats, zero: Number
 ) -> None:
-    """R counts each two rows twice."""
+    """Kendall's covariance and both spreads for each pair. R counts each two rows twice."""
     seen, tree = np.empty(order.shape[1] + 1, np.int64), np.empty(order.shape[1] + 1, np.int64)
     for pair in range(len(left)):
         x, y = levels[left[pair]], levels[right[pair]]

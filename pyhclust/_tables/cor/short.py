@@ -57,7 +57,7 @@ class _CentredColumns(NamedTuple):
 
 
 class ShortTable:
-    """Takes only tiles whose values are in range for `pairs`."""
+    """A table, prepared for this shortcut. A tile's values must be in range for `pairs`."""
 
     def __init__(self, values: Floats, moments: Moments, r: Target) -> None:
         self._zero, self._radius = zero_for(r, is_extreme=False), _RADIUS[r.long_bits]

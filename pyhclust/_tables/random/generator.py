@@ -32,7 +32,7 @@ _lent: ContextVar[Stream | None] = ContextVar("pyhclust stream", default=None)
 
 
 class OutOfTurn(BaseException):
-    """Work that has a `lent` stream reached for another. No `except Exception` may hide that."""
+    """Work on a `lent` stream drew from another. `except Exception` must not hide it."""
 
 
 class Generator:
@@ -54,7 +54,7 @@ class Generator:
         self._stream = Stream(None if seed is None else int(seed), r_version)
 
     def runif(self, n: Any, min: Any = 0, max: Any = 1) -> Floats:
-        """As the function `runif`."""
+        """`n` uniform numbers from this generator. See the function `runif`."""
         count = _count(n)
         low, high = _recycled(min, count, "min"), _recycled(max, count, "max")
         valid = np.isfinite(low) & np.isfinite(high) & (low <= high)
@@ -62,7 +62,7 @@ class Generator:
             return _stretched(stream_of(self).uniforms, count, low, high - low, valid)
 
     def rnorm(self, n: Any, mean: Any = 0, sd: Any = 1) -> Floats:
-        """As the function `rnorm`."""
+        """`n` normal numbers from this generator. See the function `rnorm`."""
         count = _count(n)
         mean, sd = _recycled(mean, count, "mean"), _recycled(sd, count, "sd")
         valid = ~np.isnan(mean) & np.isfinite(sd) & (sd >= 0)
@@ -72,7 +72,7 @@ class Generator:
     def sample(
         self, x: Any, size: int | None = None, replace: bool = False, prob: Any = None
     ) -> Any:
-        """As the function `sample`."""
+        """A random sample of `x` from this generator. See the function `sample`."""
         if isinstance(x, pd.DataFrame):
             require_same_order(prob, "prob", labels_of(x.columns), "x.columns")
             return x.iloc[:, self._positions(x.shape[1], size, replace, prob)]
@@ -122,7 +122,7 @@ def set_seed(seed: int | None, *, r_version: str | None = None) -> None:
 
 
 def share(generator: Generator) -> Stream:
-    """Let the functions of this module draw from it, and return its stream."""
+    """Make `generator` the one that `runif` and the others draw from, and return its stream."""
     global _shared
     if _lent.get() is not None:
         raise OutOfTurn
@@ -198,7 +198,7 @@ def _length(given: Any, name: str) -> int:
 
 
 def _count(n: Any) -> int:
-    """As in R, a vector stands for its length."""
+    """How many numbers to draw. As in R, a vector stands for its length."""
     values = np.ravel(n)
     return _length(values.item(), "n") if len(values) == 1 else len(values)
 

@@ -4,11 +4,10 @@ import numpy as np
 
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Ints
-from pyhclust._runtime.jit import kernel
+from pyhclust._runtime.jit import tight_kernel
 from pyhclust._tables.random.stream import BATCH, Stream
 
 _LARGEST_SHUFFLED = 1e7
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 def even_sample(stream: Stream, n: float, size: int, replace: bool = False) -> Ints:
@@ -38,15 +37,15 @@ def _shuffled(stream: Stream, n: int, size: int, count: int) -> Ints:
 
 
 def _skipping_repeats(stream: Stream, n: float, size: int) -> Ints:
-    bits = size.bit_length() + 1
-    memory.require(8 * (2**bits + size), f"sampling {size:,} values")
-    chosen, seen, done = np.empty(size, np.int64), np.full(2**bits, -1), 0
+    slots = 2 ** (size.bit_length() + 1)
+    memory.require(8 * (slots + size), f"sampling {size:,} values")
+    chosen, seen, done = np.empty(size, np.int64), np.full(slots, -1), 0
     while done < size:
-        done += _keep_new(stream.indexes(min(size - done, BATCH), n), seen, bits, chosen[done:])
+        done += _keep_new(stream.indexes(min(size - done, BATCH), n), seen, chosen[done:])
     return chosen
 
 
-@kernel
+@tight_kernel
 def _take_from(pool: Ints, chosen: Ints) -> None:
     """Turn places in a pool into its values. The last value of the pool fills each gap."""
     for i in range(len(chosen)):
@@ -55,21 +54,21 @@ def _take_from(pool: Ints, chosen: Ints) -> None:
         pool[place] = pool[len(pool) - 1 - i]
 
 
-@kernel
+@tight_kernel
 def _take_from_each(pool: Ints, samples: Ints) -> None:
-    """A place that changes gives its own value first, so the sample tells which to restore."""
+    """`_take_from` for each sample. The values drawn are the places to restore in the pool."""
     for sample in samples:
         _take_from(pool, sample)
         for value in sample:
             pool[value] = value
 
 
-@kernel
-def _keep_new(draws: Ints, seen: Ints, bits: int, kept: Ints) -> int:
-    """`seen` is a hash table of `2 ** bits` slots."""
+@tight_kernel
+def _keep_new(draws: Ints, seen: Ints, kept: Ints) -> int:
+    """Count the draws that are not in the hash table `seen`, and add them to that and `kept`."""
     count = 0
     for draw in draws:
-        slot = np.int64(np.uint64(draw) * _GOLDEN_RATIO >> np.uint64(64 - bits))
+        slot = draw & (len(seen) - 1)  # It is random already.
         while seen[slot] != draw and seen[slot] >= 0:
             slot = (slot + 1) & (len(seen) - 1)
         if seen[slot] < 0:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.jit import anywhere, inline, kernel
+from pyhclust._runtime.jit import anywhere, inline, tight_kernel
 
 # R fills the state from the sequence s -> 69069 s + 1, after this many steps.
 _WARM_UP = 51
@@ -25,7 +25,7 @@ Draw: TypeAlias = Callable[["Stream"], object]
 
 
 class Stream:
-    """Never takes a word from the Twister that R would not, so the two stay in step."""
+    """R's random stream. It takes from the Twister only the words that R would take."""
 
     _notes: list[Draw] | None = None
 
@@ -119,7 +119,7 @@ def _uniform(word: np.uint64) -> float:
     return max(float(word) * 2.0**-32, _IN_PLACE_OF_ZERO)
 
 
-@kernel
+@tight_kernel
 def _to_uniforms(words: NDArray[np.uint64], values: Floats) -> None:
     for i in range(len(words)):
         values[i] = _uniform(words[i])
@@ -130,11 +130,11 @@ def _bits_for(limit: int) -> int:
     return math.ceil(math.log2(limit))
 
 
-@kernel
+@tight_kernel
 def _accept(
     words: NDArray[np.uint64], most: int, period: int, done: int, found: Ints, places: Floats
 ) -> tuple[int, int]:
-    """Each try joins the upper halves of words into `bits` bits, and counts if below `limit`.
+    """Draw indexes by rejection: join the upper halves of words, and keep what is below the limit.
 
     Returns how many are `done` now, and how many words were used.
     """
@@ -143,7 +143,7 @@ def _accept(
     while used + bits // 16 + (len(places) > 0) < len(words):
         value = 0
         for _ in range(bits // 16 + 1):
-            value = value << 16 | int(np.int64(words[used])) >> 16
+            value = value << 16 | np.int64(words[used]) >> 16
             used += 1
         found[done] = value = value & ((1 << bits) - 1)
         fits = value < limit

@@ -13,8 +13,9 @@ from pyhclust._arithmetic.long_double.running import (
     plus_products,
     plus_two_products,
 )
+from pyhclust._arithmetic.long_double.x87 import HAS_X87
 from pyhclust._arithmetic.moments import extreme_columns
-from pyhclust._arithmetic.target import target_r
+from pyhclust._arithmetic.target import Target, target_r
 from pyhclust._runtime.arrays import Bools, Floats, for_kernel
 from pyhclust._runtime.jit import kernel, tight_kernel
 from pyhclust._runtime.threads import in_blocks
@@ -25,10 +26,16 @@ _NANOSECONDS_A_ROW = 10
 # Where running pairs side by side becomes the faster way.
 _MOST_PAIRS, _MOST_PAIRWISE = 150, 64
 _FEWEST_ROWS_A_PAIR = 100
+_ROWS_WORTH_A_CALL = 2000  # Over shared rows, each pair takes a call from Python.
 
 
-def is_narrow(columns: Columns, *, is_pairwise: bool) -> bool:
-    """Whether there are too few pairs of columns, for their length, to run side by side."""
+def sums_in_x87(r: Target) -> bool:
+    return HAS_X87 and r.long_bits == 64
+
+
+def is_best_in_turn(columns: Columns, *, is_pairwise: bool) -> bool:
+    if sums_in_x87(target_r()) and (not is_pairwise or len(columns.values) >= _ROWS_WORTH_A_CALL):
+        return True
     return (
         columns.pair_count <= (_MOST_PAIRWISE if is_pairwise else _MOST_PAIRS)
         and len(columns.values) >= _FEWEST_ROWS_A_PAIR * columns.pair_count
@@ -71,21 +78,22 @@ def _fill_in_turn(
             results[i, waiting] = to_float(divide(plus_products(zero, x, y), degrees))
 
 
-def narrow_pairwise(columns: Columns) -> Correlations:
+def pairwise_in_turn(columns: Columns) -> Correlations:
     series, y_start, result = columns.values.T, columns.y_start, np.empty(columns.shape)
-    zero = zero_for(target_r(), is_extreme=extreme_columns(columns.values).any())
-    places = [(i, j) for i, j in np.ndindex(result.shape) if y_start or j <= i]
-    met_constant = set()
+    r, is_extreme, met_constant = target_r(), extreme_columns(columns.values), set()
 
     def fill(start: int, stop: int) -> None:
-        for i, j in places[start:stop]:
+        for i, j in (divmod(cell, result.shape[1]) for cell in range(start, stop)):
+            if not y_start and j > i:
+                continue
             x, y = series[i], series[y_start + j]
+            zero = zero_for(r, is_extreme=is_extreme[i] or is_extreme[y_start + j])
             result[i, j], is_constant = _over_shared_rows(x, y, columns.for_cov, zero)
             met_constant.add(is_constant)
             if not y_start:
                 result[j, i] = result[i, j]
 
-    in_blocks(fill, len(places), _NANOSECONDS_A_ROW * len(columns.values), "cor")
+    in_blocks(fill, result.size, _NANOSECONDS_A_ROW * len(columns.values), "cor")
     return Correlations(result, any(met_constant))
 
 
