@@ -1,5 +1,6 @@
 """Every other function beside R, on a small and a large input."""
 
+import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -71,12 +72,14 @@ def _on_trees(n: int) -> Iterator[Row]:
     x = table("clustered", n, 10)
     d = ph.as_dist(np.asarray(ph.dist(x)))
     tree, weights, counts = ph.hclust(d), x[:, 0], np.arange(1, 101)
-    clusters = ph.cutree(tree, 4)
+    clusters, square = ph.cutree(tree, 4), ph.as_matrix(d)
     cases: list[tuple[str, Callable[[], Any], str]] = [
         ("cutree, one k", lambda: ph.cutree(tree, 4), "cutree(tree, 4)"),
         ("cutree, 100 k", lambda: ph.cutree(tree, counts), "cutree(tree, 1:100)"),
         ("cophenetic", lambda: ph.cophenetic(tree), "cophenetic(tree)"),
         ("as_matrix", lambda: ph.as_matrix(d), "as.matrix(d)"),
+        ("as_dist", lambda: ph.as_dist(square), "as.dist(square)"),
+        ("arithmetic on a Dist", lambda: 1 - d**0.7, "1 - d^0.7"),
         (
             "reorder",
             lambda: ph.reorder(tree, weights).order,
@@ -85,8 +88,10 @@ def _on_trees(n: int) -> Iterator[Row]:
         ("rev", lambda: ph.rev(tree).order, "order.dendrogram(rev(as.dendrogram(tree)))"),
         ("silhouette", lambda: ph.silhouette(clusters, d), "cluster::silhouette(clusters, d)"),
     ]
+    values = {"x": x, "d": d, "tree": tree, "clusters": clusters, "square": square}
     for name, ours, code in cases:
-        yield _beside_r(f"{name}, {n:,} leaves", ours, code, x=x, d=d, tree=tree, clusters=clusters)
+        used = {key: value for key, value in values.items() if re.search(rf"\b{key}\b", code)}
+        yield _beside_r(f"{name}, {n:,} leaves", ours, code, **used)
 
 
 def _diana(x: Any) -> Row:
@@ -101,6 +106,14 @@ def _draws(n: int) -> Iterator[Row]:
             return getattr(ph.Generator(1), name)(n)
 
         yield _beside_r(f"set_seed and {name}, {n:,}", ours, f"set.seed(1); {name}(n)", n=n)
+    p = np.random.default_rng(n).random(min(n, 5_000))
+    yield _beside_r(
+        f"set_seed and sample by {len(p):,} weights, {n:,}",
+        lambda: ph.Generator(1).sample(len(p), n, True, p),
+        "set.seed(1); sample(length(p), n, TRUE, p)",
+        n=n,
+        p=p,
+    )
 
 
 def _command(x: Any, folder: Path) -> Row:
@@ -120,13 +133,16 @@ def _command(x: Any, folder: Path) -> Row:
 
 def _files(x: Any, folder: Path) -> Iterator[Row]:
     csv, rds = folder / "table.csv", folder / "table.rds"
-    in_r("write.csv(x, csv); saveRDS(as.data.frame(x), rds)", x=x, csv=csv, rds=rds)
+    rda = folder / "table.rda"
+    saving = "write.csv(x, csv); x <- as.data.frame(x); saveRDS(x, rds); save(x, file = rda)"
+    in_r("NULL", saving, x=x, csv=csv, rds=rds, rda=rda)
     for name, ours, code in [
         ("read_csv", partial(ph.read_csv, csv, row_names=1), "read.csv(csv, row.names = 1)"),
         ("read_rds", partial(ph.read_rds, rds), "readRDS(rds)"),
+        ("read_rdata", lambda: ph.read_rdata(rda)["x"], "load(rda); x"),
     ]:
         yield _beside_r(
-            f"{name}, {_shape(x)}", ours, code, "", "as.matrix(value)", csv=csv, rds=rds
+            f"{name}, {_shape(x)}", ours, code, "", "as.matrix(value)", csv=csv, rds=rds, rda=rda
         )
     frame = ph.read_rds(rds)
     r_seconds, _ = in_r("saveRDS(x, rds)", "x <- readRDS(rds)", rds=rds)
@@ -149,9 +165,28 @@ def _saved_tree(n: int, folder: Path) -> Row:
     )
 
 
+def _saved_dendrogram(n: int, folder: Path) -> Row:
+    tree, rds = ph.hclust(ph.dist(table("clustered", n, 2))), folder / "dendrogram.rds"
+    return _beside_r(
+        f"read_rds, a dendrogram of {n:,} leaves",
+        lambda: ph.read_rds(rds).order,
+        "readRDS(rds)",
+        "saveRDS(as.dendrogram(tree), rds)",
+        "order.dendrogram(value)",
+        tree=tree,
+        rds=rds,
+    )
+
+
 def _tables(x: Any) -> Iterator[Row]:
     a, b = x[:, :2].round().T
     yield _beside_r(f"scale, {_shape(x)}", partial(ph.scale, x), "scale(x)", x=x)
+    centres = "attr(scale(x), 'scaled:center')"
+    yield _beside_r(f"scaling, {_shape(x)}", lambda: ph.scaling(x).center, centres, x=x)
+    cells, filled = x.ravel(), "matrix(cells, n)"
+    yield _beside_r(
+        f"matrix, {_shape(x)}", partial(ph.matrix, cells, len(x)), filled, cells=cells, n=len(x)
+    )
     yield _beside_r(f"table, {len(x):,} rows", partial(ph.table, a, b), "table(a, b)", a=a, b=b)
 
 
@@ -184,27 +219,30 @@ def beside_r() -> Iterator[Row]:
     small, wide = table("one_decimal", 150, 4), table("gaussian", 64, 6_830)
     for x in (small, wide, _with_gaps(wide, 0.05), _with_gaps(table("gaussian", 4_000, 30), 0.05)):
         yield _scaled_tree(x)
-    for x in (small, table("gaussian", 100, 5_000), table("gaussian", 200_000, 10)):
+    for x in (small, table("gaussian", 100, 1_500), table("gaussian", 200_000, 10)):
         yield _correlations(x)
         yield _correlations(x, "pairwise")
+    yield _correlations(table("one_decimal", 1_000_000, 2))
+    yield _correlations(table("clustered", 20_000, 40))
     yield _correlations(table("one_decimal", 100, 1_000), method="spearman")
     yield _correlations(table("one_decimal", 100, 150), method="kendall")
     yield _kmeans(small, 3, "Hartigan-Wong")
     for algorithm in ("Hartigan-Wong", "Lloyd", "MacQueen"):
         yield _kmeans(table("clustered", 50_000, 20), 10, algorithm)
     yield from map(_diana, (small, table("clustered", 1_500, 10)))
-    for n in (150, 5_000):
+    for n in (150, 3_000):
         yield from _on_trees(n)
     for n in (100, 2_000_000):
         yield from _draws(n)
-    for x in (small, table("gaussian", 1_000_000, 10)):
+    for x in (small, table("gaussian", 300_000, 10)):
         yield from _tables(x)
     with tempfile.TemporaryDirectory() as folder:
         for n in (50, 2_000):
             yield from _pictures(n, Path(folder))
-        for x in (small, table("gaussian", 100_000, 10), table("gaussian", 20_000, 500)):
+        for x in (small, table("gaussian", 100_000, 10), table("gaussian", 4_000, 500)):
             yield from _files(x.round(6), Path(folder))
         for n in (10_000, 200_000):
             yield _saved_tree(n, Path(folder))
-        for x in (small, table("one_decimal", 10_000, 20)):
+        yield _saved_dendrogram(2_000, Path(folder))
+        for x in (small, table("one_decimal", 5_000, 20)):
             yield _command(x, Path(folder))

@@ -15,6 +15,7 @@ from tests.communities import METHODS
 from tests.exact import assert_same_bits
 from tests.ordination.near import distance_from
 
+_LOAD_VEGAN = "invisible(loadNamespace('vegan'))"
 # SciPy's canberra is a sum where vegan's is a mean, but the work is the same.
 _IN_SCIPY = {
     "bray": "braycurtis",
@@ -49,7 +50,7 @@ def _beside(
     **values: Any,
 ) -> Iterator[Row]:
     """One row for R, and one for the substitutes if there are any."""
-    r_seconds, expected = in_r(f"suppressWarnings({code})", "loadNamespace('vegan')", **values)
+    r_seconds, expected = in_r(f"suppressWarnings({code})", _LOAD_VEGAN, **values)
     row = race(group, case, ours, peers, lambda result: check(result, expected))
     yield Row(group, case, row.ours, row.peak_bytes, {"R": r_seconds})
     if peers:
@@ -75,7 +76,7 @@ def distances() -> Iterator[Row]:
         (1_500, 120, "counts", METHODS),
         (1_500, 60, "biomass", ("bray", "binomial", "cao")),
         (1_500, 40, "no zeros", ("canberra", "hellinger", "chao", "binomial", "cao")),
-        (10_000, 20, "counts", ("bray",)),
+        (5_000, 20, "counts", ("bray",)),
     ]:
         x = _community(n, species, kind)
         for method in methods:
@@ -101,9 +102,14 @@ def tables() -> Iterator[Row]:
             ours, peers = partial(ph.decostand, x, method), {"NumPy": partial(substitute, x)}
             code = f"vegan::decostand(x, '{method}')"
             yield from beside(f"decostand, {method}, {_shape(x)}", ours, peers, code, x=x)
+        x = x[:, x.any(axis=0)]  # An empty column would make it all NaN.
+        ours = partial(ph.wisconsin, x)
+        yield from beside(f"wisconsin, {_shape(x)}", ours, {}, "vegan::wisconsin(x)", x=x)
     for x in table("one_decimal", 150, 4), table("gaussian", 2_000, 200):
         peers = {"NumPy": partial(np.cov, x, rowvar=False)}
         yield from beside(f"cov, {_shape(x)}", partial(ph.cov, x), peers, "cov(x)", x=x)
+        v = ph.cov(x)
+        yield from beside(f"cov2cor, {_shape(v)}", partial(ph.cov2cor, v), {}, "cov2cor(v)", v=v)
     for x in (
         table("one_decimal", 150, 4),
         table("clustered", 10_000, 100),

@@ -96,7 +96,7 @@ def _pam(kind: str, n: int, width: int, k: int, *, is_ready: bool = False) -> Ro
 
 
 def beside_substitutes() -> Iterator[Row]:
-    for n, width, gaps in [(30, 8, 0), (200, 8, 0.05), (1500, 20, 0), (10_000, 8, 0.05)]:
+    for n, width, gaps in [(30, 8, 0), (200, 8, 0.05), (1500, 20, 0), (4000, 8, 0.05)]:
         yield _daisy(n, width, gaps)
     for n in (50, 300):
         yield _agnes("gaussian", n, 4, "average")
@@ -106,10 +106,9 @@ def beside_substitutes() -> Iterator[Row]:
     for kind in ("duplicates", "identical", "hub"):
         yield _agnes(kind, 3000, 12, "gaverage")
     yield _agnes("heavy_tailed", 4000, 8, "weighted", is_ready=True)
-    yield _agnes("gaussian", 10_000, 10, "average")
     for n in (50, 300):
         yield _pam("gaussian", n, 4, 3)
     yield _pam("gaussian", 1500, 10, 10)
     yield _pam("binary", 2000, 6, 5)
     yield _pam("heavy_tailed", 3000, 8, 6, is_ready=True)
-    yield _pam("clustered", 6000, 5, 4)
+    yield _pam("clustered", 4000, 5, 4)

@@ -143,7 +143,7 @@ def _accept(
     while used + bits // 16 + (len(places) > 0) < len(words):
         value = 0
         for _ in range(bits // 16 + 1):
-            value = value << 16 | np.int64(words[used]) >> 16
+            value = value << 16 | int(np.int64(words[used])) >> 16
             used += 1
         found[done] = value = value & ((1 << bits) - 1)
         fits = value < limit
