@@ -24,34 +24,36 @@ def as_r_computes(r: Target, ufunc: np.ufunc, *inputs: Any) -> Any:
         with np.errstate(all="ignore", invalid="warn" if ufunc is np.sqrt else "ignore"):
             return ufunc(*inputs)
     arrays = np.broadcast_arrays(*(np.asarray(each, np.float64) for each in inputs))
-    x, y, out = arrays[0].flat, arrays[-1].flat, np.empty(arrays[0].shape)
-    function, cells = _FUNCTIONS.index(ufunc), out.reshape(-1)
+    function, out = _FUNCTIONS.index(ufunc), np.array(arrays[0], order="C")
+    cells = out.reshape(-1)
+    exponents = arrays[1].reshape(-1) if ufunc is np.power else cells
 
     def apply(start: int, stop: int) -> None:
-        _apply(r, function, x[start:stop], y[start:stop], cells[start:stop])
+        _apply(r, function, cells[start:stop], np.array(exponents[start:stop]))
 
-    in_blocks(apply, out.size, 30, ufunc.__name__)
+    in_blocks(apply, out.size, 20, ufunc.__name__)
     return out
 
 
 @tight_kernel
-def _apply(r: Target, function: int, x: Floats, y: Floats, out: Floats) -> None:
-    for at in range(len(out)):
+def _apply(r: Target, function: int, x: Floats, exponents: Floats) -> None:
+    """In place."""
+    for at in range(len(x)):
         if function == 0:
-            out[at] = c_function("exp", x[at])
+            x[at] = c_function("exp", x[at])
         elif function == 1:
-            out[at] = c_function("expm1", x[at])
+            x[at] = c_function("expm1", x[at])
         elif function == 2:
-            out[at] = c_function("log", x[at])
+            x[at] = c_function("log", x[at])
         elif function == 3:
-            out[at] = c_function("log1p", x[at])
+            x[at] = c_function("log1p", x[at])
         elif function == 4:
-            out[at] = c_function("log2", x[at])
+            x[at] = c_function("log2", x[at])
         elif function == 5:
-            out[at] = c_function("log10", x[at])
+            x[at] = c_function("log10", x[at])
         elif function == 6:
-            out[at] = c_function("acos", x[at])
+            x[at] = c_function("acos", x[at])
         elif function == 7:
-            out[at] = c_function("tanh", x[at])
+            x[at] = c_function("tanh", x[at])
         else:
-            out[at] = any_power(x[at], y[at], r)
+            x[at] = any_power(x[at], exponents[at], r)

@@ -15,7 +15,6 @@ from pyhclust._runtime.jit import tight_kernel
 from pyhclust.base._forms import along, cells_of, labelled
 
 
-
 def sum(x: Any, *, na_rm: bool = False) -> float:
     """The sum of all values.
 

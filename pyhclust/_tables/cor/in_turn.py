@@ -34,6 +34,7 @@ def sums_in_x87(r: Target) -> bool:
 
 
 def is_best_in_turn(columns: Columns, *, is_pairwise: bool) -> bool:
+    """Whether one pair after another is faster than many side by side."""
     if sums_in_x87(target_r()) and (not is_pairwise or len(columns.values) >= _ROWS_WORTH_A_CALL):
         return True
     return (
