@@ -16,7 +16,7 @@ from pyhclust._arithmetic.long_double.forms import (
     widen,
     zero_for,
 )
-from pyhclust._arithmetic.long_double.running import sum_values
+from pyhclust._arithmetic.long_double.running import plus_deviations, sum_values
 from pyhclust._arithmetic.moments import two_pass_mean, zero_for_series
 from pyhclust._arithmetic.target import target_r
 from pyhclust._runtime.arrays import Floats, for_kernel
@@ -25,6 +25,7 @@ from pyhclust._runtime.threads import in_blocks
 
 # Sums of doubles above 2**-700 are multiples of 2**-752, so their means are in range for pairs.
 _PAIR_LIMIT = 2.0**700
+_WORTH_COMPILING_RUNS = 2**17  # In an x87, a shorter sum compiles in a quarter of the time.
 _SUMS, _MEANS, _SUMS_OF_SQUARES = range(3)
 
 
@@ -50,7 +51,8 @@ def column_squares(values: Floats) -> tuple[Floats, Floats]:
 def total(vector: Floats) -> float:
     """R's `sum`."""
     vector = for_kernel(vector)
-    return _total(vector, zero_for_series(target_r(), vector))
+    summed = _long_total if len(vector) > _WORTH_COMPILING_RUNS else _short_total
+    return summed(vector, zero_for_series(target_r(), vector))
 
 
 def mean(vector: Floats) -> float:
@@ -110,7 +112,12 @@ def _sum_columns(
 
 
 @tight_kernel
-def _total(vector: Floats, zero: Number) -> float:
+def _short_total(vector: Floats, zero: Number) -> float:
+    return to_float_or_infinity(plus_deviations(zero, vector, zero))
+
+
+@tight_kernel
+def _long_total(vector: Floats, zero: Number) -> float:
     return to_float_or_infinity(sum_values(vector, zero))
 
 

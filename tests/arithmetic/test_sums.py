@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given
 
+from pyhclust._arithmetic import sums
 from pyhclust._arithmetic.moments import column_sds
 from pyhclust._arithmetic.sums import column_means, column_squares, column_sums, mean, total
 from tests import cases
@@ -53,8 +54,10 @@ def test_means_whose_sums_overflow(r):
 
 
 @pytest.mark.parametrize("spread", [0, 8, 40, 400])
-def test_long_sums_with_ties_match_r(r, spread):
+@pytest.mark.parametrize("in_runs_from", [0, 2**17])
+def test_long_sums_with_ties_match_r(r, spread, in_runs_from, monkeypatch):
     """Squares of few bits put many sums exactly between two 80-bit numbers."""
+    monkeypatch.setattr(sums, "_WORTH_COMPILING_RUNS", in_runs_from)
     rng = np.random.default_rng(spread)
     for _ in range(20):
         x = rng.integers(0, 4, 18_000) * 2.0 ** rng.integers(-32, -29, 18_000)

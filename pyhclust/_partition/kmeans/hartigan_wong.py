@@ -82,7 +82,7 @@ def _run_each(
             _set_factors(centre, fit.size[centre], state.saving, state.cost)
             state.live_until[centre] = len(x) + 1
 
-        iteration, fault, idle = 1, OUT_OF_ITERATIONS, len(x) * 0  # A literal 0 compiles twice.
+        iteration, fault, idle = 1, OUT_OF_ITERATIONS, 0
         while iteration <= iter_max and not pulse[STOP]:
             idle = _optimal_transfer(points, fit, state, idle, pulse)
             if idle == len(x):
