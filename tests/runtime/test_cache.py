@@ -77,6 +77,7 @@ def test_this_numba_has_all_that_we_assume():
     )
 
 
+@pytest.mark.skipif(numba.version_info.short < (0, 62), reason="it compiles in its own way")
 def test_a_helper_is_only_linked_into_its_kernel():
     double = jit.helper(twice)
 
