@@ -84,7 +84,9 @@ def check_oldest(folder):
 
     environment.install(*oldest, "--extra=test")
     chosen = ["-m", "not live_r"]
-    if "--tests" not in sys.argv:
+    if "--tests" in sys.argv:
+        environment.install("--no-deps", "--editable", source)
+    else:
         # The tests then import the wheel, which has compiled much of what they need.
         shutil.rmtree(source / "pyhclust")
         chosen += ["tests", "-k", SAMPLE]
