@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyhclust._runtime.arrays import Floats
+from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.jit import inline
 from pyhclust._runtime.threads import in_blocks
 
@@ -18,6 +18,9 @@ class Edges(NamedTuple):
     @classmethod
     def with_room_for(cls, count: int) -> "Edges":
         return cls(np.empty((count, 2), np.uint32), np.empty(count))
+
+    def renumbered(self, numbers: Ints) -> "Edges":
+        return Edges(numbers.astype(np.uint32)[self.ends], self.distance)
 
 
 def collect(find: Callable[[int, int, Edges], int], count: int, cost: float, wanted: int) -> Edges:

@@ -29,6 +29,7 @@ _USEFUL_ROUND, _GOOD_ROUND, _GOOD_INVERTING_ROUND = 0.88, 0.75, 0.6
 # But a chain past many waiting clusters is slow, so a large table that came close gets more edges.
 _CLOSE_ROUND, _FEWEST_FOR_MORE_EDGES, _MORE_EDGES = 0.76, 12_000, 3.5
 _EDGES_PER_CLUSTER, _EDGES_PER_PAIR = 5, 1 / 300
+_LEAST_EXCESS, _MOST_EXCESS = 1.5, 3.0  # Over the edges wanted, through ties or a poor sample.
 _LAST_RESORT_ROUND = 0.99
 # A hub makes the first merges costly, and a chain makes them all so. See `merge_sparsely`.
 _PATIENCE, _INVERTING_PATIENCE = 400, 64
@@ -110,9 +111,11 @@ class Rounds:
     def _merge_near_pairs(self, patience: int) -> None:
         if not self._linkage.allows_rounds:
             return
-        wanted = _EDGES_PER_CLUSTER * self._left + _EDGES_PER_PAIR * pair_count(self._left)
-        wanted = min(wanted * self._edge_factor, max(self._left, self._budget / 4 / BYTES_PER_EDGE))
-        if found := self._near_pairs(math.ceil(wanted)):
+        room = max(self._spare, self._budget / 4) / BYTES_PER_EDGE
+        wanted = _EDGES_PER_CLUSTER * self._left + _EDGES_PER_PAIR * pair_count(self._source.n)
+        wanted = min(wanted * self._edge_factor, max(self._left, room / _LEAST_EXCESS))
+        excess = min(max(_LEAST_EXCESS, room / wanted), _MOST_EXCESS)
+        if found := self._near_pairs(math.ceil(wanted), excess):
             edges, limit = found
             if self._linkage.squares_inside and (
                 limit < _LEAST_TO_SQUARE or edges.distance.min(initial=0) < 0
@@ -120,16 +123,17 @@ class Rounds:
                 return
             merge_sparsely(self._forest, self._history, self._ground, edges, limit, patience)
 
-    def _near_pairs(self, wanted: int) -> tuple[Edges, float] | None:
+    def _near_pairs(self, wanted: int, excess: float) -> tuple[Edges, float] | None:
         """About `wanted` edges, and a distance that every other pair reaches."""
         forest, source, ground = self._forest, self._source, self._ground
         if self._left < source.n:
-            limit = choose_limit(forest, ground, forest.roots(), wanted)
+            limit = choose_limit(forest, ground, forest.roots(), wanted, excess)
             if limit is None:
                 return None
             return near_roots(forest, source, ground, self._nodes, limit, wanted), limit
         cheaper = source.unfinished()
-        limit = choose_limit(forest, ground._replace(reader=cheaper.pairs()), self._nodes, wanted)
+        ground = ground._replace(reader=cheaper.pairs())
+        limit = choose_limit(forest, ground, self._nodes, wanted, excess)
         if limit is None:
             return None
         ends, distance = near_points(cheaper, limit, wanted)

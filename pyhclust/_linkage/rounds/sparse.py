@@ -16,13 +16,13 @@ from pyhclust._linkage.engine.forest import Forest, Formula, Ground, distance_be
 from pyhclust._linkage.engine.history import History, may_be_contested, settle
 from pyhclust._linkage.engine.tournament import Tournament, enter, winner, withdraw
 from pyhclust._linkage.methods import Merge
+from pyhclust._linkage.rounds.slack import merged_slack
 from pyhclust._linkage.updating import merged_distance
 from pyhclust._runtime.arrays import Bools, Floats, Ints
 from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.threads import STOP, watched
 
-_ROUNDING, _UNDERFLOW = 2.0**-46, 2.0**-1000
-_LISTS_PER_EDGE = 16
+_LISTS_PER_EDGE = 8
 BYTES_PER_EDGE = 24 + 4 * _LISTS_PER_EDGE
 # In visits to an edge: a pair that `distance_between` reads, and one column of a whole row.
 _COST_OF_A_PAIR, _COST_OF_A_COLUMN = 4, 0.3
@@ -135,9 +135,10 @@ def _merge(forest: Forest, history: History, ground: Ground, state: _Round, pati
         visits = graph.stop[i] - graph.start[i] + graph.stop[j] - graph.start[j]
         if free + visits > len(graph.lists):
             return
-        free = _unite(forest.formula, state, i, j, d, free)
-        clusters.slack[i] = _merged_slack(forest.formula, clusters, i, j, d, limit)
-        most_slack = max(most_slack, clusters.slack[i])
+        merge, slack = Merge(d, clusters.size[i], clusters.size[j]), clusters.slack
+        free = _unite(forest.formula, state, i, j, merge, free)
+        slack[i] = merged_slack(forest.formula, slack[i], slack[j], merge, limit)
+        most_slack = max(most_slack, slack[i])
         clusters.size[i] += clusters.size[j]
         clusters.node[i] = join(forest, clusters.node[i], clusters.node[j], d)
         withdraw(tournament, j)
@@ -173,11 +174,11 @@ def _is_contested(
 
 
 @inline
-def _unite(formula: Formula, state: _Round, i: int, j: int, d: float, free: int) -> int:
+def _unite(formula: Formula, state: _Round, i: int, j: int, merge: Merge, free: int) -> int:
     """Give `i` the edges of the merged cluster, listed from `free` on; return where they end."""
     limit, graph, clusters, _ = state
     distance, shared_edge, slack = graph.distance, clusters.shared_edge, clusters.slack
-    merge, start = Merge(d, clusters.size[i], clusters.size[j]), free
+    start = free
     for at in range(graph.start[j], graph.stop[j]):
         edge = graph.lists[at]
         if distance[edge] < math.inf:
@@ -204,15 +205,3 @@ def _unite(formula: Formula, state: _Round, i: int, j: int, d: float, free: int)
             free += merged < limit
     graph.start[i], graph.stop[i] = start, free
     return free
-
-
-@inline
-def _merged_slack(
-    formula: Formula, clusters: _Clusters, i: int, j: int, d: float, limit: float
-) -> float:
-    """How much nearer than `limit` the merged cluster may be to one that has no edge to it."""
-    a, b, x, y = clusters.size[i], clusters.size[j], clusters.slack[i], clusters.slack[j]
-    slack: float = max(x, y)
-    if not formula.is_reducible:
-        slack = max(0.0, -merged_distance(formula.for_numbers, -x, -y, 0.0, Merge(d, a, b)))
-    return slack + _ROUNDING * (abs(limit) + abs(d)) + _UNDERFLOW / min(1.0, float(a + b))

@@ -7,8 +7,8 @@ live rows and columns of a tile are always its first.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,9 @@ from pyhclust._distance.tabulate import new_vector
 from pyhclust._linkage.engine.edges import Edges, collect
 from pyhclust._linkage.engine.forest import Forest, Ground, next_node
 from pyhclust._linkage.methods import Merge
+from pyhclust._linkage.rounds.axis import Axis
 from pyhclust._linkage.rounds.edges import list_near
+from pyhclust._linkage.rounds.slack import keeping_apart
 from pyhclust._linkage.updating import Lines, Update, merge_lines
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats, Ints
@@ -40,6 +42,10 @@ class _Groups(NamedTuple):
     start: Ints  # A multiple of 16.
     points: Ints
     first_cluster: Ints
+    # Along an `Axis`.
+    low: Floats
+    high: Floats
+    reach: float
 
 
 class _Members(NamedTuple):
@@ -53,15 +59,18 @@ class _Members(NamedTuple):
 
 
 class _Sweep(NamedTuple):
-    """If `out` has room, every distance goes there. Otherwise those below `limit` become edges."""
-
     update: Update
     reader: Reader
     columns: Floats
     groups: _Groups
     members: _Members
-    limit: float
+
+
+class _Wanted(NamedTuple):
+    """If `out` has room, every distance goes there. Otherwise those below `limit` become edges."""
+
     out: Floats
+    limit: float
 
 
 def contracted(forest: Forest, source: Source, ground: Ground, nodes: Ints) -> Source:
@@ -69,47 +78,60 @@ def contracted(forest: Forest, source: Source, ground: Ground, nodes: Ints) -> S
 
     `source` and `ground` have the distances between `nodes`, from which the forest has grown.
     """
-    out = new_vector(forest.n - forest.merges)
-    find, groups, cost = _sweeper(forest, source, ground, nodes, -math.inf, out)
-    none = Edges.with_room_for(0)
-    in_blocks(lambda start, stop: find(start, stop, none), groups, cost, "hclust: distances")
-    return Source.stored(out, forest.n - forest.merges)
+    firsts = _first_points(forest, ground)
+    sweeper = _Sweeper(forest, source, ground, nodes, firsts, Axis.none(source.n))
+    out, none = new_vector(len(firsts)), Edges.with_room_for(0)
+    write = partial(sweeper.sweep, _Wanted(out, -math.inf), edges=none)
+    in_blocks(write, sweeper.groups, sweeper.cost, "hclust: distances")
+    return Source.stored(out, len(firsts))
 
 
 def near_roots(
     forest: Forest, source: Source, ground: Ground, nodes: Ints, limit: float, wanted: int
 ) -> Edges:
     """The same pass, which keeps only the pairs that are nearer than `limit`."""
-    find, groups, cost = _sweeper(forest, source, ground, nodes, limit, np.empty(0))
-    return collect(find, groups, cost, wanted)
+    axis, firsts = Axis.of(source, keeping_apart(forest, limit)), _first_points(forest, ground)
+    order = np.argsort(axis.position[firsts], kind="stable")
+    sweeper = _Sweeper(forest, source, ground, nodes, firsts[order], axis)
+    find = partial(sweeper.sweep, _Wanted(np.empty(0), limit))
+    return collect(find, sweeper.groups, sweeper.cost, wanted).renumbered(order)
 
 
-def _sweeper(
-    forest: Forest, source: Source, ground: Ground, nodes: Ints, limit: float, out: Floats
-) -> tuple[Callable[[int, int, Edges], int], int, float]:
-    """A function that sweeps a block of groups, the number of groups, and the cost of one."""
-    # Where distances are costly, smaller groups keep a block of work short.
-    most = min(_GROUP, max(WIDTH, int(_LONGEST_GROUP / (source.n * source.cost))))
-    group_parts, member_parts = _arrange(forest, ground, nodes, most)
-    groups, members = _Groups(*group_parts), _Members(*member_parts)
-    arranged = replace(source, points=source.points.take(members.point, axis=0))
-    update, columns = forest.formula.for_lines, packed(arranged.points)
-    sweep = _Sweep(update, arranged.blocks(), columns, groups, members, limit, out)
-    second, largest = np.sort(np.append(groups.points, [_GROUP, _GROUP]))[-2:].tolist()
-    cells = row_stride(largest) * row_stride(second)
-    job = f"comparing clusters of {largest:,} and {second:,} observations"
-    memory.require(8 * cells * thread_count(), job)
+def _first_points(forest: Forest, ground: Ground) -> Ints:
+    return ground.place[forest.slot[forest.roots()]]
 
-    def find(start: int, stop: int, edges: Edges) -> int:
-        tile, sizes = aligned(cells, fill=0), aligned(2, padded(largest), fill=1)
-        return _sweep(sweep, start, stop, tile, sizes, edges)
 
-    return find, len(groups.points), len(nodes) ** 2 * (source.cost + 1) / len(groups.points) / 2
+class _Sweeper:
+    """It numbers the clusters as `firsts` lists their first points. `cost` is that of a group."""
+
+    def __init__(
+        self, forest: Forest, source: Source, ground: Ground, nodes: Ints, firsts: Ints, axis: Axis
+    ) -> None:
+        # Where distances are costly, smaller groups keep a block of work short.
+        most = min(_GROUP, max(WIDTH, int(_LONGEST_GROUP / (source.n * source.cost))))
+        (start, points, first_cluster), parts = _arrange(forest, ground, nodes, firsts, most)
+        members = _Members(*parts)
+        position = axis.position[members.point]
+        low, high = (extreme.reduceat(position, start[:-1]) for extreme in (np.minimum, np.maximum))
+        groups = _Groups(start, points, first_cluster, low, high, axis.reach)
+        arranged = replace(source, points=source.points.take(members.point, axis=0))
+        update, columns = forest.formula.for_lines, packed(arranged.points)
+        self._sweep = _Sweep(update, arranged.blocks(), columns, groups, members)
+
+        second, self._largest = np.sort(np.append(points, [_GROUP, _GROUP]))[-2:].tolist()
+        self._cells = row_stride(self._largest) * row_stride(second)
+        job = f"comparing clusters of {self._largest:,} and {second:,} observations"
+        memory.require(8 * self._cells * thread_count(), job)
+        self.groups, self.cost = len(points), source.n**2 * (source.cost + 1) / len(points) / 2
+
+    def sweep(self, wanted: _Wanted, start: int, stop: int, edges: Edges) -> int:
+        tile, sizes = aligned(self._cells, fill=0), aligned(2, padded(self._largest), fill=1)
+        return _sweep(self._sweep, wanted, start, stop, tile, sizes, edges)
 
 
 @kernel
 def _arrange(
-    forest: Forest, ground: Ground, nodes: Ints, limit: int
+    forest: Forest, ground: Ground, nodes: Ints, firsts: Ints, limit: int
 ) -> tuple[tuple[Ints, Ints, Ints], tuple[Ints, Floats, Ints, Ints, Floats]]:
     n, newest = len(nodes), next_node(forest) - 1
     root, count = np.arange(n), np.ones(n, np.int64)
@@ -121,15 +143,14 @@ def _arrange(
     start, points, first_cluster = np.zeros((3, n + 1), np.int64)
     group_of, line_of = np.empty((2, n), np.int64)
     group = clusters = 0
-    for point in range(n):
-        if root[point] == point:
-            if points[group] and points[group] + count[point] > limit:
-                group += 1
-                start[group] = start[group - 1] + padded(points[group - 1])
-                first_cluster[group] = clusters
-            group_of[point], line_of[point] = group, clusters - first_cluster[group]
-            points[group] += count[point]
-            clusters += 1
+    for point in firsts:
+        if points[group] and points[group] + count[point] > limit:
+            group += 1
+            start[group] = start[group - 1] + padded(points[group - 1])
+            first_cluster[group] = clusters
+        group_of[point], line_of[point] = group, clusters - first_cluster[group]
+        points[group] += count[point]
+        clusters += 1
     first_cluster[group + 1], start[group + 1] = clusters, start[group] + points[group]
 
     total = start[group + 1]
@@ -150,6 +171,8 @@ def _arrange(
     for point in range(n):
         line = start[group_of[point]] + line_of[point]
         order[line], size[line] = point, forest.size[nodes[point]]
+    for each in range(group):  # The padding repeats a point, so that it widens no group.
+        order[start[each] + points[each] : start[each + 1]] = order[start[each]]
     groups = start[: group + 2], points[: group + 1], first_cluster[: group + 2]
     return groups, (order, size, at, by, merge)
 
@@ -160,16 +183,19 @@ def _places(forest: Forest, ground: Ground, node: int) -> tuple[int, int]:
 
 
 @tight_kernel
-def _sweep(sweep: _Sweep, start: int, stop: int, tile: Floats, sizes: Floats, edges: Edges) -> int:
+def _sweep(
+    sweep: _Sweep, wanted: _Wanted, start: int, stop: int, tile: Floats, sizes: Floats, edges: Edges
+) -> int:
     """Returns the number of edges, which may be more than there was room for."""
-    update, reader, columns, groups, members, limit, out = sweep
+    (update, reader, columns, groups, members), (out, limit) = sweep, wanted
     found, clusters = 0, groups.first_cluster[len(groups.points)]
     for upper in range(start, stop):
         top, height = groups.start[upper], groups.points[upper]
         for lower in range(upper, len(groups.points)):
             first_row, first_column = groups.first_cluster[upper], groups.first_cluster[lower]
             rows = groups.first_cluster[upper + 1] - first_row
-            if lower == upper and rows == 1:
+            is_far = groups.low[lower] - groups.high[upper] > groups.reach
+            if is_far or (lower == upper and rows == 1):
                 continue
             left, width = groups.start[lower], groups.points[lower]
             stride = row_stride(width)
