@@ -106,7 +106,7 @@ class Rounds:
         self._row_budgets_spent += 1
         capacity = min(max(2, int(budget / (8 * row_stride(n)))), n // 2 + 1)
         self._forest.rewind(self._ground.first_node)
-        return merge_by_rows(self._forest, self._history, self._source, self._nodes, capacity)
+        return merge_by_rows(self._forest, self._history, self._source, self._ground, capacity)
 
     def _merge_near_pairs(self, patience: int) -> None:
         if not self._linkage.allows_rounds:

@@ -6,12 +6,20 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pyhclust._distance.source import Block, Source, measure_block
-from pyhclust._linkage.engine.forest import Forest, join
+from pyhclust._linkage.engine.forest import Forest, Ground, join
 from pyhclust._linkage.engine.history import History, may_be_contested, settle
-from pyhclust._linkage.engine.point_pool import follow, is_worth_compacting, stop_measuring
+from pyhclust._linkage.engine.point_pool import is_worth_compacting, stop_measuring
 from pyhclust._linkage.engine.tournament import Tournament, enter, winner, withdraw
 from pyhclust._linkage.methods import Merge
-from pyhclust._linkage.rows.storage import Rows, claim, compact_rows, own_row, release, whole_row
+from pyhclust._linkage.rows.storage import (
+    Rows,
+    claim,
+    compact_rows,
+    free_a_small_row,
+    own_row,
+    release,
+    whole_row,
+)
 from pyhclust._linkage.tie_rule import GONE, TieRule, scan
 from pyhclust._linkage.updating import Lines, merge_lines
 from pyhclust._runtime.arrays import Floats, Ints
@@ -43,12 +51,6 @@ class _Stretches(NamedTuple):
         return cls(length, np.empty((n, count)), np.zeros(n, np.int64), np.zeros(count))
 
 
-class _Live(NamedTuple):
-    node: Ints  # By place.
-    size: Floats  # By column.
-    place_of_slot: Ints
-
-
 class _Choice(NamedTuple):
     """What chooses the next merge. `gap` and `nearest` are those of the points, at the start."""
 
@@ -59,22 +61,19 @@ class _Choice(NamedTuple):
 
 
 def merge_by_rows(
-    forest: Forest, history: History, source: Source, nodes: Ints, capacity: int
+    forest: Forest, history: History, source: Source, ground: Ground, capacity: int
 ) -> bool:
-    """Merge the roots `nodes`, whose distances `source` has. True if `capacity` rows ran out."""
-    n, stride, rows = source.n, row_stride(source.n), Rows.of(source, capacity)
+    """Merge the roots, whose distances `source` and `ground` have. True if rows ran out."""
+    n, stride, rows = source.n, row_stride(source.n), Rows.of(forest, ground, source, capacity)
     gap, nearest, rule = np.empty(n), np.empty(n, np.int64), forest.formula.tie_rule
 
     def scan_points(start: int, stop: int) -> None:
         _scan_points(rows, start, stop, aligned(_ROWS_AT_ONCE, stride), gap, nearest, rule)
 
     in_blocks(scan_points, n, n * source.cost / 2, "hclust: nearest neighbours")
-    size = aligned(stride, fill=1)
-    size[:n] = forest.size[nodes]
-    clusters = _Live(nodes.copy(), size, forest.places(nodes))
     choice = _Choice(Tournament.for_places(n, rule), _Stretches.for_places(n), gap, nearest)
     return watched(
-        lambda: _merge(forest, history, rows, clusters, choice, aligned(2, stride)),
+        lambda: _merge(history, rows, choice, aligned(2, stride)),
         forest.pulse,
         forest.n - 1,
         n * n * (source.cost + 1),
@@ -97,16 +96,18 @@ def _scan_points(
 
 
 @tight_kernel
-def _merge(
-    forest: Forest, history: History, rows: Rows, known: _Live, choice: _Choice, scratch: Floats
-) -> bool:
-    (node, size, place_of_slot), (tournament, stretches, gap, nearest) = known, choice
+def _merge(history: History, rows: Rows, choice: _Choice, scratch: Floats) -> bool:
+    forest, node, size = rows.forest, rows.node, rows.size
+    tournament, stretches, gap, nearest = choice
     columns, width, left, rule = rows.columns, len(gap), len(gap), tournament.rule
     for point in range(width - 1):
         enter(tournament, point, nearest[point], gap[point])
     spare = pointer(scratch, 0), pointer(scratch, scratch.shape[1])
     clusters = wasted = 0
-    while left > 1 and clusters < len(rows.starts) and not forest.pulse[STOP]:
+    may_drop_rows = not forest.formula.is_reducible  # Otherwise more rounds are quicker.
+    while left > 1 and not forest.pulse[STOP]:
+        if not (rows.free[0] or (may_drop_rows and free_a_small_row(rows, clusters))):
+            return True
         d, owner, other = winner(tournament)
         if d == math.inf:
             return False
@@ -117,8 +118,8 @@ def _merge(
 
         i, j = min(owner, other), max(owner, other)
         x = whole_row(rows, clusters, i, width, spare[0])
-        if _is_contested(forest, rows, node, i, j, x, width):
-            j = place_of_slot[settle(forest, history, node[i], node[j], d)]
+        if _is_contested(rows, i, j, x, width):
+            j = rows.ground.place[settle(forest, history, node[i], node[j], d)]
             if forest.pulse[STOP]:
                 return False
         y = whole_row(rows, clusters, j, width, spare[1])
@@ -134,6 +135,7 @@ def _merge(
         rows.rank[i] = columns.rank[kept] = node[i]
         rows.rank[j] = columns.rank[absorbed] = GONE
         size[kept], stretches.width[i] = a + b, 0
+        rows.points[i] += rows.points[j]
         stop_measuring(columns, rows.reader, kept)
         stop_measuring(columns, rows.reader, absorbed)
         withdraw(tournament, j)
@@ -144,8 +146,7 @@ def _merge(
         wasted += width - left
         if is_worth_compacting(wasted, width, clusters + rows.reader.points.shape[1]):
             width, wasted = compact_rows(rows, clusters, width), 0
-            follow(columns, pointer(size, 0), width)
-    return left > 1
+    return False
 
 
 @inline
@@ -176,10 +177,9 @@ def _scan_again(
 
 
 @inline
-def _is_contested(
-    forest: Forest, rows: Rows, node: Ints, i: int, j: int, row: Pointer, width: int
-) -> bool:
-    if not may_be_contested(forest, node[i], node[j]):
+def _is_contested(rows: Rows, i: int, j: int, row: Pointer, width: int) -> bool:
+    node = rows.node
+    if not may_be_contested(rows.forest, node[i], node[j]):
         return False
     d = row[rows.column[j]]
     for at in range(rows.column[j] - rows.column[j] % WIDTH, width, WIDTH):
