@@ -12,7 +12,7 @@ from pyhclust._linkage.tie_rule import FIRST, GONE, TieRule, must_scan, scan
 from pyhclust._linkage.updating import Lines, Update, for_lines, merge_lines
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._runtime.buffers import aligned, packed, padded, row_stride
-from pyhclust._runtime.jit import tight_kernel
+from pyhclust._runtime.jit import inline, tight_kernel
 from pyhclust._runtime.lanes import (
     WIDTH,
     bits,
@@ -20,7 +20,6 @@ from pyhclust._runtime.lanes import (
     lane_numbers,
     load,
     store,
-    store_strided,
     where,
 )
 from pyhclust._runtime.routine import pointer
@@ -46,6 +45,11 @@ def stepping(linkage: Linkage, fusion: Fusion) -> Stepping:
     return Stepping(for_lines(linkage, fusion), linkage.tie_rule)
 
 
+def new_state(n: int) -> Floats:
+    """Scratch for `merge_square`. Its first row has the sizes of the clusters, all 1 for now."""
+    return aligned(5, padded(n), fill=1)
+
+
 def new_steps(n: int, *, with_runners_up: bool = False) -> Steps:
     slots, heights = np.empty((n - 1, 2), np.int64), np.full(n - 1, math.inf)
     return Steps(slots, heights, np.empty(n - 1 if with_runners_up else 0))
@@ -55,7 +59,7 @@ def merge_stepwise(
     source: Source, linkage: Linkage, fusion: Fusion, members: Floats
 ) -> tuple[Ints, Floats]:
     n = source.n
-    matrix, state = aligned(padded(n), row_stride(n)), aligned(4, padded(n), fill=1)
+    matrix, state = aligned(padded(n), row_stride(n)), new_state(n)
     state[0, :n] = members
     steps = new_steps(n)
     _measure(source.blocks(), packed(source.points), matrix)
@@ -71,12 +75,12 @@ def _measure(reader: Reader, columns: Floats, matrix: Floats) -> None:
 
 @tight_kernel
 def merge_square(method: Stepping, matrix: Floats, state: Floats, steps: Steps) -> None:
-    """Use up a symmetric `matrix`. Of the four rows of `state`, the first has the sizes."""
+    """Use up a symmetric `matrix`, and the `state`."""
     (update, rule), (slots, heights, runners_up) = method, steps
     n, stride = len(slots) + 1, matrix.shape[1]
-    size, rank, nearest, gap = state[0], state[1], state[2], state[3]
+    size, rank, nearest, gap, alive = state[0], state[1], state[2], state[3], state[4]
     for slot in range(len(rank)):
-        rank[slot] = -slot if slot < n else GONE
+        rank[slot], alive[slot] = -slot if slot < n else GONE, slot
     for slot in range(n):
         row = pointer(matrix, slot * stride)
         gap[slot], nearest[slot] = scan(row, rank, rank[slot], slot, n, rule)
@@ -101,8 +105,7 @@ def merge_square(method: Stepping, matrix: Floats, state: Floats, steps: Steps) 
             gap[i] = scan(x, rank, rank[i], i, n, rule)[0]
             runners_up[step] = min(gap[j], scan(pointer(gap, 0), rank, GONE, 0, n, rule)[0])
         merge_lines(update, Lines(x, y, x, pointer(size, 0), n, 1), Merge(d, size[i], size[j]))
-        for at in range(0, n, WIDTH):
-            store_strided(matrix, at * stride + i, stride, load(x, at))
+        _mirror(matrix, i, j, alive, n - step)
         size[i] += size[j]
         for at in range(0, j, WIDTH):
             to_later = where(lane_numbers() < i - at, load(matrix, i * stride + at), math.inf)
@@ -115,3 +118,18 @@ def merge_square(method: Stepping, matrix: Floats, state: Floats, steps: Steps) 
                 k = at + first_lane(waiting)
                 gap[k], nearest[k] = scan(pointer(matrix, k * stride), rank, rank[k], k, n, rule)
                 waiting &= waiting - 1
+
+
+@inline
+def _mirror(matrix: Floats, kept: int, absorbed: int, alive: Floats, count: int) -> None:
+    """Copy row `kept` to its column, where each cell is a cache miss: so only in rows still alive.
+
+    `absorbed` leaves the first `count` of `alive`.
+    """
+    row, column = pointer(matrix, kept * matrix.shape[1]), pointer(matrix, kept)
+    left = np.uint64(0)
+    for at in range(count):
+        slot = int(alive[at])
+        column[slot * matrix.shape[1]] = row[slot]
+        alive[left] = alive[at]
+        left += np.uint64(slot != absorbed)

@@ -23,7 +23,7 @@ import numba
 from pyhclust._runtime.c_library import C_LIBRARY
 
 _ROOT = Path(__file__).parents[2]
-_OWN_IMPORT = re.compile(rb"^ *(?:from|import) (pyhclust\.[\w.]+)(?: import (\([^)]*|.*))?", re.M)
+_OWN_IMPORT = re.compile(rb"\n *(?:from|import) (pyhclust\.[\w.]+)(?: import (\([^)]*|.*))?")
 _TOOLS = (sys.version, numba.__version__, numba.config.BOUNDSCHECK, C_LIBRARY)
 _may_compile = ContextVar("pyhclust may compile", default=True)
 
@@ -99,15 +99,18 @@ def _sources_digest(path: Path) -> bytes:
 @cache
 def _read(path: Path) -> tuple[bytes, set[Path]]:
     """The digest of one module, and the modules that it imports."""
-    source, imported = path.read_bytes(), set()
-    for module, names in _OWN_IMPORT.findall(source):
-        place = _ROOT.joinpath(*module.decode().split("."))
-        if place.is_dir():
-            inside = ["__init__", *re.findall(r"\w+", names.decode())]
-            imported |= {file for name in inside if (file := place / f"{name}.py").is_file()}
-        else:
-            imported.add(place.with_suffix(".py"))
-    return _digest(source), imported
+    source = path.read_bytes()
+    imports = _OWN_IMPORT.findall(b"\n" + source)  # Far quicker to search for than "^".
+    return _digest(source), {file for each in imports for file in _imported(_ROOT, *each)}
+
+
+@cache
+def _imported(root: Path, module: bytes, names: bytes) -> list[Path]:
+    place = root.joinpath(*module.decode().split("."))
+    if not place.is_dir():
+        return [place.with_suffix(".py")]
+    inside = ["__init__", *re.findall(r"\w+", names.decode())]
+    return [file for name in inside if (file := place / f"{name}.py").is_file()]
 
 
 def _digest(content: bytes) -> bytes:

@@ -5,7 +5,12 @@ from typing import Any, TypeVar, cast
 
 import numba.extending
 
-from pyhclust._runtime.numba_internals import attach_cache, known_options, quick_pipelines
+from pyhclust._runtime.numba_internals import (
+    attach_cache,
+    ignore_constants,
+    known_options,
+    quick_pipelines,
+)
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -54,4 +59,4 @@ def _cached(function: _Function, **options: Any) -> _Function:
 
 
 def _compiled(function: _Function, **options: Any) -> _Function:
-    return cast(_Function, numba.njit(**_NOT_FOR_C, **options)(function))
+    return cast(_Function, ignore_constants(numba.njit(**_NOT_FOR_C, **options)(function)))

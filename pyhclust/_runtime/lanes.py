@@ -219,5 +219,5 @@ def smallest(typing: Any, lanes: Any) -> Any:
 
 @intrinsic
 def regrouped_sum(typing: Any, lanes: Any) -> Any:
-    """The sum of the lanes, not from left to right: only for estimates."""
+    """The sum of the lanes, not from left to right: for estimates, or if any order is exact."""
     return _folded(ir.IRBuilder.fadd)

@@ -89,6 +89,21 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def ignore_constants(compiled: Any) -> Any:
+    """Compile a helper once for each type, where Numba would for each constant that it is given."""
+    with suppress(AttributeError):
+        template = compiled.get_call_template
+
+        def for_plain_types(kinds: Any, keywords: Any) -> Any:
+            plain = numba.types.unliteral
+            return template(
+                tuple(map(plain, kinds)), {key: plain(keywords[key]) for key in keywords}
+            )
+
+        compiled.get_call_template = for_plain_types
+    return compiled
+
+
 def attach_cache(compiled: Any, function: Callable[..., Any]) -> None:
     """Make `compiled`, which has not been compiled yet, keep its machine code in `Entries`."""
     # The RuntimeError says that no folder is writable.

@@ -20,9 +20,8 @@ import numpy as np
 
 from pyhclust._arithmetic.target import target_r
 from pyhclust._linkage.methods import Linkage
-from pyhclust._linkage.stepwise import Stepping, Steps, merge_square, new_steps, stepping
+from pyhclust._linkage.stepwise import Stepping, Steps, merge_square, new_state, new_steps, stepping
 from pyhclust._runtime.arrays import Floats, Ints
-from pyhclust._runtime.buffers import aligned, padded
 from pyhclust._runtime.jit import helper, tight_kernel
 from pyhclust._tree.agglomerate import TOO_FAR
 from pyhclust._tree.spans import spans_of
@@ -79,7 +78,7 @@ def count_edges(replicates: Replicates, linkage: Linkage, edges: EdgeIndex, coun
         stepping(linkage, target_r().fusion),
         linkage.squares,
         float(p if linkage.name.startswith("ward") else 2),
-        aligned(4, padded(p), fill=1),
+        new_state(p),
         new_steps(p, with_runners_up=True),
         np.empty((p, 3), np.int64),
     )
