@@ -1,5 +1,6 @@
 """Trees and distances beside fastcluster, SciPy, quitefastmst and R."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -153,8 +154,11 @@ def growth_of_complete() -> Iterator[Row]:
 
 
 def _check_the_index(x: Any, method: str) -> None:
-    with patch.object(plan, "_suits_an_index", side_effect=[True, False]):
-        assert_identical(tree_of(x, method), tree_of(x, method))
+    trees = []
+    for fewest_rows in (0, math.inf):
+        with patch.multiple(plan, _ROWS_FOR_SINGLE=fewest_rows, _ROWS_FOR_COMPLETE=fewest_rows):
+            trees.append(tree_of(x, method))
+    assert_identical(*trees)
 
 
 def growth() -> Iterator[Row]:

@@ -1,9 +1,8 @@
 """Choose how to merge. Every route gives R's result; they differ in time and memory."""
 
-import math
+from collections.abc import Callable
 from contextlib import suppress
-
-import numpy as np
+from typing import NamedTuple
 
 from pyhclust._arithmetic.target import Fusion
 from pyhclust._distance.condensed import pair_count
@@ -28,59 +27,92 @@ _ROWS_FOR_SINGLE, _COLUMN_FOR_SINGLE = 1550, 1.21
 _ROWS_FOR_COMPLETE, _COLUMN_FOR_COMPLETE = 700, 2.0
 
 
-def merge_all(
-    source: Source, linkage: Linkage, fusion: Fusion, members: Floats
-) -> tuple[Ints, Floats]:
-    """The kept and the absorbed slot of each step, and its height: infinite after an overflow."""
+Merges = tuple[Ints, Floats]  # The kept and the absorbed slot of each step, and its height.
+
+
+class _Job(NamedTuple):
+    source: Source
+    linkage: Linkage
+    fusion: Fusion
+    members: Floats
+
+    @property
+    def least_bytes(self) -> int:
+        """What a large route takes before it keeps any distance."""
+        return _BYTES_PER_OBSERVATION * self.source.n + 2 * int(self.source.points.nbytes)
+
+
+class _Route(NamedTuple):
+    """`merge` gives `None` if the job turns out to suit a later route."""
+
+    suits: Callable[[_Job], bool]
+    merge: Callable[[_Job], Merges | None]
+
+
+def merge_all(source: Source, linkage: Linkage, fusion: Fusion, members: Floats) -> Merges:
+    """After an overflow, a height is infinite."""
     global _cells_spent
-    n, job = source.n, (source, linkage, fusion, members)
+    n, job = source.n, _Job(source, linkage, fusion, members)
     if n <= _MOST_FOR_STEPWISE and memory.fits(8 * n * n):
         return merge_stepwise(*job)
     may_wait = n <= _MOST_WHILE_UNCOMPILED and _cells_spent < _CELLS_WHILE_UNCOMPILED
     if not (may_wait and memory.fits(8 * n * n)):
-        return _merge_large(*job)
+        return _merge_large(job)
     with suppress(NotCompiledError), compiling(is_allowed=False):
-        return _merge_large(*job)
+        return _merge_large(job)
     _cells_spent += n * n
     return merge_stepwise(*job)
 
 
-def _merge_large(
-    source: Source, linkage: Linkage, fusion: Fusion, members: Floats
-) -> tuple[Ints, Floats]:
-    n = source.n
-    least = _BYTES_PER_OBSERVATION * n + 2 * source.points.nbytes
-    memory.require(least, f"a tree of {n:,} leaves")
-    # Small tables never need these routes, and importing them takes as long as such a job.
-    if _suits_an_index(source, linkage) and memory.fits(2 * least):
-        from pyhclust._linkage.spatial.merging import merge_spatially
-
-        if merged := merge_spatially(source, linkage):
-            return merged
-
-    from pyhclust._linkage.engine.forest import Forest
-    from pyhclust._linkage.rounds.schedule import Rounds
-    from pyhclust._linkage.single.merging import merge_single
-
-    forest = Forest.of_leaves(linkage, fusion, members)
-    if linkage.is_minimum:
-        merge_single(forest, source)
-    else:
-        Rounds(forest, source, linkage, _budget(source, least)).merge_all()
-    if forest.merges < n - 1:
-        return np.empty((0, 2), np.int64), np.array([math.inf])
-    return forest.slot[forest.children[n:-1]], forest.height[n:-1].copy()
+def _merge_large(job: _Job) -> Merges:
+    memory.require(job.least_bytes, f"a tree of {job.source.n:,} leaves")
+    outcomes = (route.merge(job) for route in _LARGE_ROUTES if route.suits(job))
+    return next(filter(None, outcomes))
 
 
-def _suits_an_index(source: Source, linkage: Linkage) -> bool:
-    width: int = source.points.shape[1]
+def _suits_an_index(job: _Job) -> bool:
+    source, width = job.source, job.source.points.shape[1]
     if not (source.grows_with_gaps and width <= MOST_COLUMNS):
         return False
-    if linkage.is_minimum:
-        return source.n >= _ROWS_FOR_SINGLE * _COLUMN_FOR_SINGLE**width
-    # The chain runs on one thread, and rounds on all.
-    fewest = _ROWS_FOR_COMPLETE * _COLUMN_FOR_COMPLETE**width * thread_count()
-    return linkage.is_maximum and source.n >= fewest
+    if job.linkage.is_minimum:
+        fewest = _ROWS_FOR_SINGLE * _COLUMN_FOR_SINGLE**width
+    elif job.linkage.is_maximum:  # The chain runs on one thread, and rounds on all.
+        fewest = _ROWS_FOR_COMPLETE * _COLUMN_FOR_COMPLETE**width * thread_count()
+    else:
+        return False
+    return source.n >= fewest and memory.fits(2 * job.least_bytes)
+
+
+# Each route imports its own code. That takes as long as a small job, which needs none of them.
+def _by_index(job: _Job) -> Merges | None:
+    from pyhclust._linkage.spatial.merging import merge_spatially
+
+    return merge_spatially(job.source, job.linkage)
+
+
+def _by_spanning_tree(job: _Job) -> Merges:
+    from pyhclust._linkage.engine.forest import Forest
+    from pyhclust._linkage.single.merging import merge_single
+
+    forest = Forest.of_leaves(job.linkage, job.fusion, job.members)
+    merge_single(forest, job.source)
+    return forest.steps()
+
+
+def _by_rounds_and_rows(job: _Job) -> Merges:
+    from pyhclust._linkage.engine.forest import Forest
+    from pyhclust._linkage.rounds.schedule import Rounds
+
+    forest = Forest.of_leaves(job.linkage, job.fusion, job.members)
+    Rounds(forest, job.source, job.linkage, _budget(job.source, job.least_bytes)).merge_all()
+    return forest.steps()
+
+
+_LARGE_ROUTES = (
+    _Route(_suits_an_index, _by_index),
+    _Route(lambda job: job.linkage.is_minimum, _by_spanning_tree),
+    _Route(lambda job: True, _by_rounds_and_rows),
+)
 
 
 def _budget(source: Source, reserved: int) -> float:

@@ -16,6 +16,7 @@ from pyhclust._distance import dist as storing
 from pyhclust._linkage import plan
 from pyhclust._linkage.rounds import schedule as rounds
 from pyhclust._linkage.rounds import sweep
+from pyhclust._linkage.rounds.axis import Axis
 from pyhclust._linkage.rows import merging as dense
 from pyhclust._runtime import threads
 from tests.cases import KINDS, METRICS, distance_vectors, member_counts, members, table
@@ -103,6 +104,37 @@ def test_ready_distances_with_members(r, route, kind):
 def test_metrics(r, metric, monkeypatch):
     force(monkeypatch, _ROUNDS)
     assert trees_of_points(r, table("one_decimal", 120, 5) + 0.05, metric, p=3.0)
+
+
+@pytest.mark.parametrize("name", ["rounds", "little_memory"])
+@pytest.mark.parametrize("unit", [1, 0.1, 1e-160])
+def test_pairs_that_one_column_keeps_apart(r, name, unit, monkeypatch):
+    reaches, axis_of = [], Axis.of
+
+    def noting(*given):
+        reaches.append((axis := axis_of(*given)).reach)
+        return axis
+
+    force(monkeypatch, ROUTES[name][0] | {(Axis, "of"): noting})
+    rng = np.random.default_rng(3)
+    x = unit * np.column_stack([rng.integers(0, 3, 195), rng.permutation(195) % 65])
+    for metric in ("euclidean", "manhattan", "maximum"):
+        assert len(trees_of_points(r, x, metric)) == 8
+    assert min(reaches) < 4 * unit
+
+
+@pytest.mark.parametrize("method", ["centroid", "median"])
+@pytest.mark.parametrize("kind", ["small_integers", "one_decimal"])
+def test_more_waiting_clusters_than_rows(r, kind, method, monkeypatch):
+    """The repeats merge first, so 60 small clusters wait where there is room for 12 rows."""
+    capacities, merge = [], rounds.merge_by_rows
+    noting = {
+        (rounds, "merge_by_rows"): lambda *given: capacities.append(given[-1]) or merge(*given)
+    }
+    force(monkeypatch, _LARGE | noting | {(plan, "_MODEST_BUDGET"): 17_000})
+    x = table(kind, 80, 12)[np.random.default_rng(0).permutation(np.r_[:80, :60, :10])]
+    assert_same_tree(hclust(dist(x), method), r("hclust(dist(x), method)", x=x, method=method))
+    assert capacities == [12]
 
 
 def in_groups(rng, values, size, count):

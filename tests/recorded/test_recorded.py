@@ -111,7 +111,7 @@ def test_ties_with_a_spatial_index(platform, steps_taken, monkeypatch):
         ("grid of tenths", None, {"merge_single", "merge_by_rows"}),
         ("manhattan tenths", None, {"near_points", "merge_sparsely", "contracted"}),
         ("ready city blocks", None, {"merge_single", "merge_sparsely", "merge_by_rows"}),
-        ("squared tenths", 2**23, {"merge_sparsely", "near_roots"}),
+        ("squared tenths", 2**22, {"merge_sparsely", "near_roots"}),
     ],
 )
 def test_the_large_tables_take_every_route(platform, steps_taken, family, memory, steps):

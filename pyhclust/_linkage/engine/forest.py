@@ -58,6 +58,12 @@ class Forest(NamedTuple):
     def next_node(self) -> int:
         return self.n + self.merges
 
+    def steps(self) -> tuple[Ints, Floats]:
+        """The slots and heights of a whole tree. If it stopped short, one infinite height."""
+        if self.merges < self.n - 1:
+            return np.empty((0, 2), np.int64), np.array([np.inf])
+        return self.slot[self.children[self.n : -1]], self.height[self.n : -1].copy()
+
     def rewind(self, node: int) -> None:
         """Forget the merges from `node` on."""
         self.pulse[DONE] = node - self.n

@@ -11,7 +11,7 @@ from pyhclust._distance.tabulate import row_of
 from pyhclust._runtime.arrays import Floats
 
 _MOST_COLUMNS = 16  # Among more, one column says little.
-_SHARES_OF_THE_RANGE = np.append(0, 2.0 ** np.linspace(-24, 0, 255))
+_SHARES_OF_THE_RANGE = np.append(0, 2.0 ** (np.arange(-240, 1) / 10))
 
 
 class Axis(NamedTuple):
