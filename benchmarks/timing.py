@@ -11,8 +11,8 @@ from pyhclust.validation._session import shared_session
 Work = Callable[[], Any]
 
 _ROUNDS, _MOST_ROUNDS, _ENOUGH_SECONDS = 3, 200, 1.5
-_HOPELESS = 1.5  # A peer this much slower than the best, twice, is not timed again.
-_LONG_SECONDS = 20
+_HOPELESS = 3.0, 1.5  # A peer so much slower than the best, once or twice, is not timed again.
+_LONG_SECONDS = 3
 _TIMED_IN_R = """
     {setup}
     seconds <- c()
@@ -46,10 +46,7 @@ def race(
 ) -> Row:
     """The best of alternating runs. `check` gets our first result, and raises if it is wrong."""
     check(ours())
-    tracemalloc.start()
-    ours()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    _, peak = traced(ours)
 
     running = {"": ours, **peers}
     best: dict[str, float] = {}
@@ -62,10 +59,19 @@ def race(
             best[name] = min(seconds(work), best.get(name, float("inf")))
         fastest = min((best[name] for name in peers), default=0)
         for name in list(running):
-            is_hopeless = name and rounds > 1 and best[name] > _HOPELESS * fastest
+            is_hopeless = name and best[name] > _HOPELESS[rounds > 1] * fastest
             if is_hopeless or best[name] > _LONG_SECONDS:
                 del running[name]
     return Row(group, case, best.pop(""), peak, best)
+
+
+def traced(work: Work) -> tuple[Any, int]:
+    """The result, and the most bytes that were allocated at once."""
+    tracemalloc.start()
+    try:
+        return work(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def seconds(work: Work) -> float:

@@ -1,6 +1,7 @@
 """Trees and distances beside fastcluster, SciPy, quitefastmst and R."""
 
 import math
+import time
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -12,7 +13,7 @@ import quitefastmst
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist
 
-from benchmarks.timing import Row, Work, in_r, race, seconds
+from benchmarks.timing import Row, Work, in_r, race, seconds, traced
 from pyhclust import as_dist, cor, dist, hclust, options
 from pyhclust._linkage import plan
 from pyhclust.validation import assert_identical
@@ -31,6 +32,7 @@ _TABLES = [
     ("clustered", 20_000, 4),
 ]
 _MATRICES = [("gaussian", 3_000, 10), ("small_integers", 5_000, 6), ("clustered", 10_000, 20)]
+_ONE_OF_EACH = ["single", "complete", "average", "ward.D2", "centroid"]  # The others run alike.
 _PEER_METHOD = {"ward.D": "ward", "ward.D2": "ward", "mcquitty": "weighted"}
 _PEER_METRIC = {"maximum": "chebyshev", "manhattan": "cityblock", "binary": "jaccard"}
 _METRICS = [(name, 2.0) for name in ("euclidean", "maximum", "manhattan", "canberra", "binary")]
@@ -118,14 +120,20 @@ def _distances(case: str, x: Any, metric: str, p: float) -> Row:
 
 def beyond_r() -> Iterator[Row]:
     """R refuses this size, so each tree is checked against one made with other settings."""
-    x = table("gaussian", 100_000, 10)
-    peer = seconds(partial(fastcluster.linkage_vector, x, "ward"))
-    for method in LINKAGES:
-        with options(memory=3 * 2**30, threads=3):
-            check = partial(assert_identical, tree_of(x, method))
-        row = race("100,000 x 10", method, partial(tree_of, x, method), {}, check)
-        row.peers["linkage_vector, Ward"] = peer
-        yield row
+    for kind, methods in [("gaussian", _ONE_OF_EACH), ("small_integers", ["centroid", "median"])]:
+        x = table(kind, 100_000, 10)
+        if kind == "gaussian":  # Its time hardly depends on the values.
+            peers = {
+                "linkage_vector, Ward": seconds(partial(fastcluster.linkage_vector, x, "ward"))
+            }
+        for method in methods:
+            with options(memory=3 * 2**30, threads=3):
+                expected = tree_of(x, method)
+            start = time.perf_counter()
+            tree, peak = traced(partial(tree_of, x, method))
+            ours = time.perf_counter() - start
+            assert_identical(tree, expected)
+            yield Row("100,000 x 10", f"{kind.replace('_', ' ')}, {method}", ours, peak, peers)
 
 
 def few_columns() -> Iterator[Row]:
@@ -177,7 +185,7 @@ def growth() -> Iterator[Row]:
 def largest_in_r() -> Iterator[Row]:
     x = table("one_decimal", 30_000, 3, seed=1)
     r_measures, _ = in_r("d <<- dist(x)", result="NULL", x=x)
-    for method in LINKAGES:
+    for method in _ONE_OF_EACH:
         r_merges, expected = in_r("hclust(d, method)", result=_R_TREES, method=method)
         check = partial(assert_same_tree, expected=expected)
         row = race("30,000 x 3 one decimal", method, partial(tree_of, x, method), {}, check)
