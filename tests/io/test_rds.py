@@ -1,13 +1,14 @@
 """Objects cross to R and back."""
 
 import datetime
+import io
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
-from pyhclust import Dist, Hclust, cutree, dist, hclust, read_rdata, read_rds, write_rds
+from pyhclust import Dist, Hclust, cutree, dist, hclust, read_csv, read_rdata, read_rds, write_rds
 from pyhclust.validation import assert_identical
 from tests.exact import assert_same_bits, assert_same_tree
 
@@ -296,6 +297,18 @@ def test_trees_from_other_functions_are_read(r, from_r, code):
 )
 def test_python_values_in_r(is_in_r, value, code):
     assert is_in_r(value, code)
+
+
+def test_logicals_among_numbers_are_numbers(is_in_r):
+    """pandas makes objects of a table's rows when its columns have several types."""
+    text = "id,size,yes\na,1.5,TRUE\nb,2,FALSE\nc,3,NA\n"
+    x, theirs = (
+        read_csv(io.StringIO(text), row_names=1),
+        f"read.csv(text = {text!r}, row.names = 1)",
+    )
+    assert is_in_r(x.T, f"as.data.frame(t({theirs}))")
+    assert is_in_r(x.loc["a"], f"unlist({theirs}['a', ])")
+    assert is_in_r(x.to_numpy(), f"unname(as.matrix({theirs}))")
 
 
 def test_a_matrix_that_gains_text_becomes_a_data_frame(from_r, is_in_r):

@@ -346,7 +346,10 @@ def _as_series(values: Any) -> "pd.Series[Any]":
     column: pd.Series[Any] = pd.Series(values, copy=False)
     if column.dtype != object:
         return column
-    found = pd.api.types.infer_dtype(column.dropna())
+    found = pd.api.types.infer_dtype(present := column.dropna())
+    if found in ("mixed", "mixed-integer") and _has_logicals_among_numbers(present):
+        numbers = [int(cell) if isinstance(cell, bool | np.bool_) else cell for cell in column]
+        return _as_series(np.array(numbers, object))
     if found == "integer":
         _require_exact(column)
     if found in ("date", "datetime"):
@@ -355,6 +358,12 @@ def _as_series(values: Any) -> "pd.Series[Any]":
         return pd.to_timedelta(column)
     dtype: Any = _NUMBERS_IN_OBJECTS.get(found)
     return column if dtype is None else column.where(column.notna(), np.nan).astype(dtype)
+
+
+def _has_logicals_among_numbers(cells: Iterable[Any]) -> bool:
+    """As in a row of a table. R's `t` and `unlist` make them 1 and 0."""
+    types = set(map(type, cells))
+    return bool(types & {bool, np.bool_}) and all(issubclass(t, Real | np.bool_) for t in types)
 
 
 def _fit_r_integers(values: Any) -> bool:
