@@ -35,6 +35,11 @@ def test_medians(r, name, na_rm):
         assert_same_bits([function(x, na_rm=na_rm)], r(f"{name}(x, na.rm = skip)", x=x, skip=na_rm))
 
 
+def test_median_of_values_that_were_rounded_to_zero(r):
+    for x in np.full(2, -0.01), np.full(3, -0.01):
+        assert_same_bits([base.median(base.round(x, 1))], r("median(round(x, 1))", x=x))
+
+
 def test_mad_around_a_given_centre(r):
     assert_same_bits([base.mad(X[0], 0.3, 2)], r("mad(x, 0.3, 2)", x=X[0]))
 
@@ -85,6 +90,13 @@ def test_sequences(r):
         )
         code = "c(seq(a, b, by), seq(a, b), seq(a, b, length.out = 1), seq(a, b, length.out = 8))"
         assert_same_bits(np.concatenate(ours), r(code, a=a, b=b, by=by))
+
+
+def test_sequences_whose_end_is_nearly_reached(r):
+    for a, b in (1, 3 - 1.1e-7), (1, 3 - 1.2e-7), (3, 1 + 1e-9), (1e15, 1e15 + 3):
+        assert_same_bits(base.seq(a, b), r("seq(a, b) + 0", a=a, b=b))
+    for a, b, by in (1, 3 - 1e-9, 1), (1, 1 + 2.2e-14, 1e-14), (1, 1 + 2.3e-14, 1e-14):
+        assert_same_bits(base.seq(a, b, by), r("seq(a, b, by) + 0", a=a, b=b, by=by))
 
 
 @pytest.mark.parametrize("margin", [1, 2])

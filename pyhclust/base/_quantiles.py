@@ -84,7 +84,7 @@ def _medians(values: Floats, na_rm: bool) -> Floats:
     counts = np.count_nonzero(values == values, axis=0)
     places = np.stack([(counts - 1) // 2, counts // 2])
     middle = np.take_along_axis(np.sort(values, axis=0), places, axis=0)  # NaN sorts last.
-    medians = middle[0].copy()
+    medians = np.where(counts % 2, middle[0], middle[0] + 0.0)  # A mean is never -0.
     if (is_between := middle[0] < middle[1]).any():
         medians[is_between] = column_moments(middle[:, is_between]).mean
     return medians if na_rm else np.where(counts < len(values), np.nan, medians)

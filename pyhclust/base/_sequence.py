@@ -1,6 +1,7 @@
 """R's `seq`."""
 
 import math
+import sys
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from pyhclust._inputs.arguments import as_count, as_number
 from pyhclust._runtime import memory
 from pyhclust._runtime.arrays import Floats
 
-_SLACK = 1e-10  # A last step that passes the end by this share of a step still counts.
+# A last step that passes the end by this share of a step still counts.
+_SLACK, _SLACK_WITHOUT_BY = 1e-10, 2.0**-23
+_SAME_ENDS = 100 * sys.float_info.epsilon  # With `by`, ends so close for their size are one.
 
 
 def seq(from_: float, to: float, by: float | None = None, length_out: int | None = None) -> Floats:
@@ -34,7 +37,9 @@ def seq(from_: float, to: float, by: float | None = None, length_out: int | None
     step = math.copysign(1, end - start) if by is None else as_number(by, "by")
     if not (step and 0 < (steps := (end - start) / step) < math.inf):
         raise ValueError(f"steps of by={by} do not lead from {from_} to {to}")
-    count = int(steps + _SLACK) + 1
+    if by is not None and abs(end - start) / max(abs(start), abs(end)) < _SAME_ENDS:
+        return np.array([start])
+    count = int(steps + (_SLACK_WITHOUT_BY if by is None else _SLACK)) + 1
     memory.require(16 * count, f"a sequence of {count:,} numbers")
     numbers = start + step * np.arange(count)
     return numbers if by is None else numbers.clip(min(start, end), max(start, end))
