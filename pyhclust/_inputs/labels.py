@@ -64,3 +64,8 @@ def names_in_r(labels: Any) -> "pd.Index[Any]":
     listed = labels.tolist() if hasattr(labels, "tolist") else labels
     texts = [each if type(each) is str else as_text(each) for each in listed]
     return pd.Index(texts, dtype="object")
+
+
+def are_equal(a: "pd.Index[Any]", b: "pd.Index[Any]") -> bool:
+    """`a.equals(b)`, but pandas 2 tells text of the dtype "string" from the same as objects."""
+    return a.equals(b) or (a.dtype != b.dtype and a.astype(object).equals(b.astype(object)))

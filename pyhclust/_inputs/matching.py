@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyhclust._inputs.labels import Labels, labels_of, name_of, names_in_r
+from pyhclust._inputs.labels import Labels, are_equal, labels_of, name_of, names_in_r
 from pyhclust._runtime.arrays import Ints
 
 
@@ -35,7 +35,7 @@ def refuse_another_order(
     if offered is None or (wanted is not None and len(offered) != len(wanted)):
         return
     wanted = pd.RangeIndex(len(offered)) if wanted is None else wanted
-    if offered.equals(wanted):
+    if are_equal(offered, wanted):
         return
     codes = pd.factorize(offered.to_flat_index().append(wanted.to_flat_index()))[0].reshape(2, -1)
     is_moved = codes[0] != codes[1]
@@ -58,7 +58,7 @@ def matched_by_label(given: Any, name: str, wanted: Labels, wanted_as: str) -> A
     elif wanted is None or not _shares_labels(given.index, wanted):
         require_same_order(given, name, wanted, wanted_as)
         return given
-    if wanted is None or given.index.equals(wanted):
+    if wanted is None or are_equal(given.index, wanted):
         return given
     is_found, used = wanted.isin(given.index), given[given.index.isin(wanted)]
     if not is_found.all():
@@ -89,7 +89,7 @@ def rows_by_label(
     if wanted is None:
         sort = f"{name}.sort_index()"
         refuse_another_order(offered, None, name, sort, f"{name}.reset_index(drop=True)")
-    if wanted is None or offered.equals(wanted) or not _has_labels_for(offered, wanted):
+    if wanted is None or are_equal(offered, wanted) or not _has_labels_for(offered, wanted):
         if len(offered) != count:
             raise ValueError(f"{name} has {len(offered)} values for {count} observations")
         return np.arange(count)

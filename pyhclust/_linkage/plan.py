@@ -30,7 +30,7 @@ _ROWS_FOR_COMPLETE, _COLUMN_FOR_COMPLETE = 700, 2.0
 Merges = tuple[Ints, Floats]  # The kept and the absorbed slot of each step, and its height.
 
 
-class _Job(NamedTuple):
+class _Task(NamedTuple):
     source: Source
     linkage: Linkage
     fusion: Fusion
@@ -43,75 +43,75 @@ class _Job(NamedTuple):
 
 
 class _Route(NamedTuple):
-    """`merge` gives `None` if the job turns out to suit a later route."""
+    """`merge` gives `None` if the task turns out to suit a later route."""
 
-    suits: Callable[[_Job], bool]
-    merge: Callable[[_Job], Merges | None]
+    suits: Callable[[_Task], bool]
+    merge: Callable[[_Task], Merges | None]
 
 
 def merge_all(source: Source, linkage: Linkage, fusion: Fusion, members: Floats) -> Merges:
     """After an overflow, a height is infinite."""
     global _cells_spent
-    n, job = source.n, _Job(source, linkage, fusion, members)
+    n, task = source.n, _Task(source, linkage, fusion, members)
     if n <= _MOST_FOR_STEPWISE and memory.fits(8 * n * n):
-        return merge_stepwise(*job)
+        return merge_stepwise(*task)
     may_wait = n <= _MOST_WHILE_UNCOMPILED and _cells_spent < _CELLS_WHILE_UNCOMPILED
     if not (may_wait and memory.fits(8 * n * n)):
-        return _merge_large(job)
+        return _merge_large(task)
     with suppress(NotCompiledError), compiling(is_allowed=False):
-        return _merge_large(job)
+        return _merge_large(task)
     _cells_spent += n * n
-    return merge_stepwise(*job)
+    return merge_stepwise(*task)
 
 
-def _merge_large(job: _Job) -> Merges:
-    memory.require(job.least_bytes, f"a tree of {job.source.n:,} leaves")
-    outcomes = (route.merge(job) for route in _LARGE_ROUTES if route.suits(job))
+def _merge_large(task: _Task) -> Merges:
+    memory.require(task.least_bytes, f"a tree of {task.source.n:,} leaves")
+    outcomes = (route.merge(task) for route in _LARGE_ROUTES if route.suits(task))
     return next(filter(None, outcomes))
 
 
-def _suits_an_index(job: _Job) -> bool:
-    source, width = job.source, job.source.points.shape[1]
+def _suits_an_index(task: _Task) -> bool:
+    source, width = task.source, task.source.points.shape[1]
     if not (source.grows_with_gaps and width <= MOST_COLUMNS):
         return False
-    if job.linkage.is_minimum:
+    if task.linkage.is_minimum:
         fewest = _ROWS_FOR_SINGLE * _COLUMN_FOR_SINGLE**width
-    elif job.linkage.is_maximum:  # The chain runs on one thread, and rounds on all.
+    elif task.linkage.is_maximum:  # The chain runs on one thread, and rounds on all.
         fewest = _ROWS_FOR_COMPLETE * _COLUMN_FOR_COMPLETE**width * thread_count()
     else:
         return False
-    return source.n >= fewest and memory.fits(2 * job.least_bytes)
+    return source.n >= fewest and memory.fits(2 * task.least_bytes)
 
 
 # Each route imports its own code. That takes as long as a small job, which needs none of them.
-def _by_index(job: _Job) -> Merges | None:
+def _by_index(task: _Task) -> Merges | None:
     from pyhclust._linkage.spatial.merging import merge_spatially
 
-    return merge_spatially(job.source, job.linkage)
+    return merge_spatially(task.source, task.linkage)
 
 
-def _by_spanning_tree(job: _Job) -> Merges:
+def _by_spanning_tree(task: _Task) -> Merges:
     from pyhclust._linkage.engine.forest import Forest
     from pyhclust._linkage.single.merging import merge_single
 
-    forest = Forest.of_leaves(job.linkage, job.fusion, job.members)
-    merge_single(forest, job.source)
+    forest = Forest.of_leaves(task.linkage, task.fusion, task.members)
+    merge_single(forest, task.source)
     return forest.steps()
 
 
-def _by_rounds_and_rows(job: _Job) -> Merges:
+def _by_rounds_and_rows(task: _Task) -> Merges:
     from pyhclust._linkage.engine.forest import Forest
     from pyhclust._linkage.rounds.schedule import Rounds
 
-    forest = Forest.of_leaves(job.linkage, job.fusion, job.members)
-    Rounds(forest, job.source, job.linkage, _budget(job.source, job.least_bytes)).merge_all()
+    forest = Forest.of_leaves(task.linkage, task.fusion, task.members)
+    Rounds(forest, task.source, task.linkage, _budget(task.source, task.least_bytes)).merge_all()
     return forest.steps()
 
 
 _LARGE_ROUTES = (
     _Route(_suits_an_index, _by_index),
-    _Route(lambda job: job.linkage.is_minimum, _by_spanning_tree),
-    _Route(lambda job: True, _by_rounds_and_rows),
+    _Route(lambda task: task.linkage.is_minimum, _by_spanning_tree),
+    _Route(lambda task: True, _by_rounds_and_rows),
 )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._arithmetic.sums import column_means, column_squares
-from pyhclust._inputs.labels import Labels, name_of
+from pyhclust._inputs.labels import Labels, are_equal, name_of
 from pyhclust._inputs.tables import Table, as_square_table, as_table, as_vector
 from pyhclust._runtime.arrays import Floats
 
@@ -103,7 +103,7 @@ def _aligned(vector: Floats, labels: Labels, columns: Labels, name: str) -> Floa
     """`vector` in the order of `columns`. What has no labels is numbered from 0, as in pandas."""
     numbered = pd.RangeIndex(len(vector))
     offered, wanted = (numbered if each is None else each for each in (labels, columns))
-    if offered.equals(wanted):
+    if are_equal(offered, wanted):
         return vector
     is_found = wanted.isin(offered)
     if is_found.all() and offered.is_unique:

@@ -15,7 +15,7 @@ from pyhclust._arithmetic.sums import total
 from pyhclust._arithmetic.target import target_r
 from pyhclust._distance.condensed import pair_count
 from pyhclust._inputs.arguments import as_number, match_choice
-from pyhclust._inputs.labels import names_in_r
+from pyhclust._inputs.labels import are_equal, names_in_r
 from pyhclust._linkage.encoding import leaf_order
 from pyhclust._runtime.arrays import Floats, Ints
 from pyhclust._tables.cor.cor import cor
@@ -109,7 +109,7 @@ def twins_in(a: Hclust, b: Hclust, by_label: bool = True) -> Ints:
 
 
 def _by_label(in_a: "pd.Index[Any]", in_b: "pd.Index[Any]") -> Ints:
-    if in_a.equals(in_b):
+    if are_equal(in_a, in_b):
         return np.arange(len(in_a))
     names = {"a": names_in_r(in_a), "b": names_in_r(in_b)}
     for tree, own in names.items():

@@ -11,7 +11,7 @@ _FILE = Path(__file__).parents[2] / "fixtures" / "data" / "datasets.rds"
 
 
 def _tables():
-    for name, cells in pyreadr.read_r(_FILE)[None].groupby("table", observed=True):
+    for name, cells in pyreadr.read_r(_FILE)[None].groupby("table", observed=True, sort=False):
         yield name, cells["value"].to_numpy().reshape(int(cells["column"].max()), -1).T
 
 

@@ -64,7 +64,7 @@ def list_near(
     return seen
 
 
-class _Search(NamedTuple):
+class _Lineup(NamedTuple):
     """The points in their order along an `Axis`. Each can be near only those before its `end`."""
 
     reader: Reader
@@ -78,9 +78,9 @@ def near_points(source: Source, limit: float, wanted: int) -> Edges:
     order = np.argsort(position) if reach < math.inf else np.arange(source.n)
     points, position = source.points.take(order, axis=0), position[order]
     end = position.searchsorted(position + reach, side="right")
-    search = _Search(replace(source, points=points).blocks(), packed(points), end, limit)
+    lineup = _Lineup(replace(source, points=points).blocks(), packed(points), end, limit)
     edges = collect(
-        lambda start, stop, edges: _near_points(search, start, stop, new_tile(), edges),
+        lambda start, stop, edges: _near_points(lineup, start, stop, new_tile(), edges),
         source.n,
         max(WIDTH, end.mean() - source.n / 2) * source.cost,
         wanted,
@@ -89,8 +89,8 @@ def near_points(source: Source, limit: float, wanted: int) -> Edges:
 
 
 @tight_kernel
-def _near_points(search: _Search, start: int, stop: int, tile: Floats, edges: Edges) -> int:
-    (reader, columns, end, limit), seen = search, 0
+def _near_points(lineup: _Lineup, start: int, stop: int, tile: Floats, edges: Edges) -> int:
+    (reader, columns, end, limit), seen = lineup, 0
     for top in range(start, stop, TILE_ROWS):
         bottom = min(top + TILE_ROWS, stop)
         for left in range(top - top % WIDTH, end[bottom - 1], TILE_COLUMNS):

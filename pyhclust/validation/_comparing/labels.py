@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pyhclust._inputs.labels import Labels
+from pyhclust._inputs.labels import Labels, are_equal
 from pyhclust.validation._comparing.spelling import (
     Texts,
     as_texts,
@@ -48,7 +48,7 @@ def same_labels(a: Labels, b: Labels, noun: str, rules: Rules) -> str | None:
             return "" if a.equals(b) else None
         return _only_one_has(a, b, noun, rules.names)
     if _holds_texts_of(a, b):
-        return "" if a.equals(b) else None
+        return "" if are_equal(a, b) else None
     spellings = _spellings(a, b, noun, rules)
     plain = next(spellings)
     if plain.a == plain.b:
