@@ -34,9 +34,9 @@ def along(margin: int | None, summarise: Callable[[Floats], Floats], x: Any, cop
     return float(results[0]) if margin is None else labelled(results, labels)
 
 
-def in_form_of(x: Any, transform: Callable[[Floats], Floats], copies: float = 2) -> Any:
+def in_form_of(x: Any, transform: Callable[[Floats], Floats]) -> Any:
     """New values in the form of `x`, and with its labels. `transform` gets two dimensions."""
-    table = as_table(x, copies=copies)
+    table = as_table(x, copies=2)
     values = transform(table.values)
     if isinstance(x, Dist):
         return x._with(values.ravel())

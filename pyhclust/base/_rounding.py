@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from pyhclust._arithmetic.elementwise import as_r_computes
-from pyhclust._arithmetic.target import target_r
+from pyhclust._arithmetic.instructions import c_function
 from pyhclust._inputs.arguments import as_number
 from pyhclust._runtime.arrays import Floats
+from pyhclust._runtime.jit import inline, tight_kernel
+from pyhclust._runtime.threads import in_blocks
 from pyhclust.base._forms import in_form_of
 
 _HIGHEST_POWER = sys.float_info.max_10_exp
 _MOST_PLACES = _HIGHEST_POWER + sys.float_info.dig
 _MOST_SIGNIFICANT = 22
-_COPIES = 8
 
 
 def round(x: Any, digits: int = 0) -> Any:
@@ -30,7 +30,7 @@ def round(x: Any, digits: int = 0) -> Any:
     array([0.1, 0.2, 0.4])
     """
     places = _whole(digits, -_HIGHEST_POWER - 1, _MOST_PLACES + 1)
-    return in_form_of(x, lambda values: _rounded(values, places), _COPIES)
+    return in_form_of(x, lambda values: _rounded(values, places))
 
 
 def signif(x: Any, digits: int = 6) -> Any:
@@ -42,7 +42,7 @@ def signif(x: Any, digits: int = 6) -> Any:
     array([1.2e+03, 1.2e-02])
     """
     count = _whole(digits, 1, _MOST_SIGNIFICANT + 1)
-    return in_form_of(x, lambda values: _significant(values, count), _COPIES)
+    return in_form_of(x, lambda values: _significant(values, count))
 
 
 def _whole(digits: object, least: int, most: int) -> int:
@@ -51,43 +51,74 @@ def _whole(digits: object, least: int, most: int) -> int:
     return math.floor(min(max(number, least), most) + 0.5)
 
 
-@np.errstate(all="ignore")
+@np.errstate(invalid="ignore")  # R's NA is a signalling NaN.
 def _rounded(values: Floats, places: int) -> Floats:
-    """Of the two neighbours with so many places, the nearer in doubles, or else the even one."""
     if places == 0:
         return np.rint(values)
     if places < -_HIGHEST_POWER:
         return np.where(np.isfinite(values) & (values != 0), 0.0, values)
-    scale, more = _scales(places)
+    out = np.array(values, order="C")
+    if places <= _MOST_PLACES:
+        _round_to_places(out.reshape(-1), places, _least_left_alone(places), _powers_of_ten())
+    return out
+
+
+def _least_left_alone(places: int) -> float:
+    """The power of 2 from which so many places are more digits than a double holds."""
+    exponent = math.floor((sys.float_info.dig - places) / math.log10(2) + 0.5)
+    return math.ldexp(1, exponent) if exponent < sys.float_info.max_exp else math.inf
+
+
+@tight_kernel
+def _round_to_places(cells: Floats, places: int, left_alone: float, powers: Floats) -> None:
+    """Of the two neighbours with so many places, the nearer in doubles, or else the even one."""
+    scale, more = _scales(powers, places)
     scale = scale if places > 0 else 1 / scale
-    sizes = np.abs(values)
-    scaled = sizes * scale * more
-    down, up = np.floor(scaled) / scale / more, np.ceil(scaled) / scale / more
-    is_tie_down = (sizes - down == up - sizes) & (np.floor(scaled) % 2 == 0)
-    nearest = np.copysign(np.where((sizes - down < up - sizes) | is_tie_down, down, up), values)
-    digits = places + (np.frexp(values)[1] - 0.5) * math.log10(2)
-    return np.where((digits > sys.float_info.dig) | (places > _MOST_PLACES), values, nearest)
+    for at in range(len(cells)):
+        size = abs(cells[at])
+        floor, ceiling = np.floor(size * scale * more), np.ceil(size * scale * more)
+        down, up = floor / scale / more, ceiling / scale / more
+        is_tie_down = (size - down == up - size) & (floor / 2 == np.floor(floor / 2))
+        nearest = down if (size - down < up - size) | is_tie_down else up
+        cells[at] = math.copysign(nearest if size < left_alone else size, cells[at])
 
 
-@np.errstate(all="ignore")
 def _significant(values: Floats, count: int) -> Floats:
-    is_rounded = np.isfinite(values) & (values != 0) & (count <= _MOST_SIGNIFICANT)
-    logs = as_r_computes(target_r(), np.log10, np.where(is_rounded, np.abs(values), 1))
-    places = count - 1 - np.floor(logs).astype(int)
-    scale, more = _scales(places)
-    whole = np.rint(values / scale) * scale
-    whole = np.where(np.isinf(whole), np.trunc(values / scale) * scale, whole)
-    fraction = np.rint(values * scale * more) / scale / more
-    return np.where(is_rounded, np.where(places < 0, whole, fraction), values)
+    out = np.array(values, order="C")
+    if count <= _MOST_SIGNIFICANT:
+        cells, powers = out.reshape(-1), _powers_of_ten()
+
+        def round_some(start: int, stop: int) -> None:
+            _round_to_digits(cells[start:stop], count, powers)
+
+        in_blocks(round_some, len(cells), 10, "signif")
+    return out
 
 
-def _scales(places: Any) -> tuple[Any, Any]:
+@tight_kernel
+def _round_to_digits(cells: Floats, count: int, powers: Floats) -> None:
+    for at in range(len(cells)):
+        value = cells[at]
+        if value == 0 or not math.isfinite(value):
+            continue
+        places = count - 1 - math.floor(c_function("log10", abs(value)))
+        scale, more = _scales(powers, places)
+        if places >= 0:
+            cells[at] = np.rint(value * scale * more) / scale / more
+        else:
+            nearest = np.rint(value / scale) * scale
+            cells[at] = np.trunc(value / scale) * scale if math.isinf(nearest) else nearest
+
+
+@inline
+def _scales(powers: Floats, places: int) -> tuple[float, float]:
     """Ten to the size of `places`, as two factors, since it may be past the largest double."""
-    first = np.minimum(np.abs(places), _HIGHEST_POWER)
-    return _powers_of_ten()[first], _powers_of_ten()[np.abs(places) - first]
+    first = min(abs(places), _HIGHEST_POWER)
+    return powers[first], powers[abs(places) - first]
 
 
 @cache
+@np.errstate(over="ignore")
 def _powers_of_ten() -> Floats:
     """By repeated squaring in doubles, whose errors past 1e22 show in R's results."""
     powers, square = np.ones(1), 10.0
