@@ -51,6 +51,20 @@ def for_pairs(measure: Measure | None) -> int:
 
 
 @cache
+def for_lanes(measure: Measure) -> int:
+    """The same for one point and sixteen. The loops of `for_blocks` take long to set up."""
+    distance = measurer(measure, _sixteen)
+
+    @variant(measure.name)
+    def lanes(request: Request, out: Pointer) -> float:
+        x, y, width, table, _, _ = request
+        store(out, 0, _finished(distance(x, y, width, table), request))
+        return 0.0
+
+    return address_of(lanes, *_PAIR, POINTER)
+
+
+@cache
 def for_blocks(measure: Measure | None) -> int:
     """The address of the routine that measures some points against others, which are `packed`."""
     if measure is None:

@@ -138,8 +138,13 @@ class Source:
         return values
 
     def blocks(self) -> Reader:
-        """The reader that `measure_block`, `measure_row` and `measure_lanes` take."""
+        """The reader that `measure_block` and `measure_row` take."""
         return self._reader(measuring.for_blocks(self.measure))
+
+    def lanes(self) -> Reader:
+        """The reader that `measure_lanes` takes."""
+        assert self.measure is not None
+        return self._reader(measuring.for_lanes(self.measure))
 
     def pairs(self) -> Reader:
         """The reader that `measure_pair` and `measure_between` take."""
@@ -182,7 +187,7 @@ def measure_row(
 def measure_lanes(reader: Reader, point: int, sixteen: Pointer) -> Lanes:
     """The distances from `point` to one block of sixteen `packed` points."""
     out = scratch(WIDTH)
-    call(reader.routine, (_request(reader, _point(reader, point), sixteen), 1, WIDTH, out, 0))
+    call(reader.routine, (_request(reader, _point(reader, point), sixteen), out))
     return load(out, 0)
 
 

@@ -61,6 +61,7 @@ def scratch(typing: Any, count: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         with builder.goto_entry_block():
             cells = builder.alloca(ir.ArrayType(ir.DoubleType(), count.literal_value))
+        cells.align = 64  # Lanes that straddle cache lines are slow to read back.
         return builder.bitcast(cells, ir.DoubleType().as_pointer())
 
     return (POINTER(count), emit) if isinstance(count, types.IntegerLiteral) else None

@@ -13,6 +13,7 @@ from pyhclust._linkage.spatial.boxes import (
     Probe,
     distances_in,
     next_leaf,
+    own_leaf,
     position_of,
 )
 from pyhclust._linkage.spatial.sets import find
@@ -27,7 +28,7 @@ _LISTED = 4  # With a few neighbours in hand, most points never search again.
 
 
 class Neighbours(NamedTuple):
-    """A row for each point. It lists all that are nearer than its last distance."""
+    """A column for each point. It lists all that are nearer than its last distance."""
 
     point: Any
     distance: Floats
@@ -48,7 +49,7 @@ class _Pieces(NamedTuple):
 def shortest_edges(tree: BoxTree, cost: float) -> tuple[Edges, Neighbours]:
     """And each point's nearest. `tree` holds all its reader's points, and a search takes `cost`."""
     n, count = len(tree.reader.points), 0
-    nearest = np.arange(n, dtype=np.uint32).repeat(_LISTED).reshape(n, _LISTED)
+    nearest = np.tile(np.arange(n, dtype=np.uint32), (_LISTED, 1))
     parts = _Pieces(np.arange(n), nearest, np.zeros(nearest.shape), np.empty(n))
     edges, parent = Edges.with_room_for(n - 1), np.arange(n)
     while count < n - 1:
@@ -69,10 +70,10 @@ def _drop_joined(parts: _Pieces, start: int, stop: int) -> None:
     part, nearest, gap, _ = parts
     for point in range(start, stop):
         for _ in range(_LISTED - 1):
-            if part[nearest[point, 0]] != part[point] or gap[point, 0] == gap[point, _LISTED - 1]:
+            if part[nearest[0, point]] != part[point] or gap[0, point] == gap[_LISTED - 1, point]:
                 break
             for at in range(_LISTED - 1):
-                nearest[point, at], gap[point, at] = nearest[point, at + 1], gap[point, at + 1]
+                nearest[at, point], gap[at, point] = nearest[at + 1, point], gap[at + 1, point]
         _offer(parts, point)
 
 
@@ -81,26 +82,25 @@ def _search(tree: BoxTree, parts: _Pieces, start: int, stop: int) -> None:
     (part, nearest, gap, shortest), trail = parts, scratch(TRAIL_CELLS)
     for point in range(start, stop):
         own, limit = float(part[point]), shortest[part[point]]
-        if gap[point, 0] >= limit:
+        if gap[0, point] >= limit:
             continue
         for at in range(_LISTED):
-            nearest[point, at], gap[point, at] = point, limit
-        probe, leaf, level = Probe(point, point, own, own, trail), 0, -1
-        while True:
-            leaf, level = next_leaf(tree, probe, leaf, level, limit)
-            if level < 0:
-                break
+            nearest[at, point], gap[at, point] = point, limit
+        probe = Probe(point, point, own, own, trail)
+        leaf, level = own_leaf(tree, probe)
+        while level >= 0:
             distances = distances_in(tree, probe, leaf)
             while bits(distances < limit):
                 least = smallest(distances)
                 lanes = bits(distances == least)
                 distances = where(lane_numbers() == first_lane(lanes), math.inf, distances)
                 at = _LISTED - 1
-                while at and gap[point, at - 1] > least:
-                    nearest[point, at], gap[point, at] = nearest[point, at - 1], gap[point, at - 1]
+                while at and gap[at - 1, point] > least:
+                    nearest[at, point], gap[at, point] = nearest[at - 1, point], gap[at - 1, point]
                     at -= 1
-                nearest[point, at], gap[point, at] = position_of(tree, leaf, lanes), least
-                limit = gap[point, _LISTED - 1]
+                nearest[at, point], gap[at, point] = position_of(tree, leaf, lanes), least
+                limit = gap[_LISTED - 1, point]
+            leaf, level = next_leaf(tree, probe, leaf, level, limit)
         _offer(parts, point)
 
 
@@ -111,12 +111,12 @@ def _join(parts: _Pieces, parent: Ints, edges: Edges, count: int) -> int:
     for point in range(len(part)):
         _offer(parts, point)
     for point in range(len(part)):
-        own, other = part[point], part[nearest[point, 0]]
-        if gap[point, 0] == shortest[own] and own != other:
+        own, other = part[point], part[nearest[0, point]]
+        if gap[0, point] == shortest[own] and own != other:
             shortest[own], own, other = math.nan, find(parent, own), find(parent, other)
             if own != other:
                 parent[max(own, other)] = min(own, other)
-                count = add_edge(edges, count, point, nearest[point, 0], gap[point, 0])
+                count = add_edge(edges, count, point, nearest[0, point], gap[0, point])
     for point in range(len(part)):
         part[point] = parent[point] = parent[parent[point]]  # A parent comes before its child.
     return count
@@ -124,6 +124,6 @@ def _join(parts: _Pieces, parent: Ints, edges: Edges, count: int) -> int:
 
 @inline
 def _offer(parts: _Pieces, point: int) -> None:
-    own, gap = parts.part[point], parts.gap[point, 0]
-    if gap < parts.shortest[own] and parts.part[parts.nearest[point, 0]] != own:
+    own, gap = parts.part[point], parts.gap[0, point]
+    if gap < parts.shortest[own] and parts.part[parts.nearest[0, point]] != own:
         parts.shortest[own] = gap

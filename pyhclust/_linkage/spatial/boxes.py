@@ -64,7 +64,7 @@ class BoxTree(NamedTuple):
                 corners[first : first + len(level)] = level
         labels = aligned(2, (first_leaf + blocks) * WIDTH)
         labels[0], labels[1] = math.inf, -math.inf
-        return cls(source.blocks(), first_leaf, leaves, low, high, *labels)
+        return cls(source.lanes(), first_leaf, leaves, low, high, *labels)
 
     def label(self, labels: Floats | Ints) -> None:
         for entries, extreme in (self.least_label, np.minimum), (self.greatest_label, np.maximum):
@@ -108,19 +108,36 @@ class Probe(NamedTuple):
 
 
 @inline
+def own_leaf(tree: BoxTree, probe: Probe) -> tuple[int, int]:
+    """Start a search at the leaf of its point, and give its level. The tree must hold all points.
+
+    The way down is known, so the processor measures all its blocks at once.
+    """
+    leaf, block, level = tree.first_leaf + probe.point // WIDTH, 0, -1
+    while block < tree.first_leaf:
+        block, level = block * WIDTH + 1, level + 1
+    below = leaf
+    for above in range(level, -1, -1):
+        block, lane = (below - 1) // WIDTH, (below - 1) % WIDTH
+        gaps = _gaps(tree, probe, block, False)
+        store(probe.trail, above * WIDTH, where(lane_numbers() == lane, math.inf, gaps))
+        below = block
+    return leaf, level
+
+
+@inline
 def next_leaf(tree: BoxTree, probe: Probe, leaf: int, level: int, limit: float) -> tuple[int, int]:
     """The nearest leaf not yet seen whose box is nearer than `limit`, and its level.
 
-    Start from 0 and -1. At the end, the level is -1 again.
+    Start from `own_leaf`, or from 0 and -1. At the end, the level is -1 again.
     """
     block, is_new = (leaf - 1) // WIDTH if leaf else 0, leaf == 0
     while True:
         level += is_new
         gaps = _gaps(tree, probe, block, False) if is_new else load(probe.trail, level * WIDTH)
-        least = smallest(gaps)
-        is_new = least < limit
+        is_new = bits(gaps < limit) != 0
         if is_new:
-            lane = first_lane(bits(gaps == least))
+            lane = first_lane(bits(gaps == smallest(gaps)))
             store(probe.trail, level * WIDTH, where(lane_numbers() == lane, math.inf, gaps))
             block = block * WIDTH + lane + 1
             if block >= tree.first_leaf:

@@ -18,6 +18,7 @@ from pyhclust._linkage.spatial.boxes import (
     distances_in,
     is_foreign,
     next_leaf,
+    own_leaf,
     position_of,
     search_cost,
 )
@@ -47,7 +48,7 @@ def merge_nearest(source: Source, rule: TieRule) -> tuple[Ints, Floats]:
     n, order = source.n, spatial_order(source.points)
     arranged = replace(source, points=source.points.take(order, axis=0))
     tree, cost = BoxTree.of(arranged, arranged.points), search_cost(source)
-    cheaper = tree._replace(reader=arranged.unfinished().blocks())
+    cheaper = tree._replace(reader=arranged.unfinished().lanes())
     (ends, lengths), neighbours = shortest_edges(cheaper, cost)
     slot = order.astype(ends.dtype)
     edges = _sorted(Edges(slot[ends], source.finish(lengths)))
@@ -129,19 +130,17 @@ def _search(
         point, cluster = searches.point[at], searches.cluster[at]
         own_first, own_last = float(searches.own_first[cluster]), float(searches.own_last[cluster])
         probe, d = Probe(point, point, own_first, own_last, trail), searches.height[cluster]
-        if d < neighbours.distance[point, -1]:
-            for rank in range(neighbours.point.shape[1]):
-                other = neighbours.point[point, rank]
-                if neighbours.distance[point, rank] == d and is_foreign(tree, probe, other):
+        if d < neighbours.distance[-1, point]:
+            for rank in range(len(neighbours.point)):
+                other = neighbours.point[rank, point]
+                if neighbours.distance[rank, point] == d and is_foreign(tree, probe, other):
                     seen = add_edge(edges, seen, point, other, d)
             continue
-        leaf, level, limit = 0, -1, np.nextafter(d, math.inf)
-        while seen <= most:
-            leaf, level = next_leaf(tree, probe, leaf, level, limit)
-            if level < 0:
-                break
+        (leaf, level), limit = own_leaf(tree, probe), np.nextafter(d, math.inf)
+        while level >= 0 and seen <= most:
             near = bits(distances_in(tree, probe, leaf) == d)
             while near:
                 seen = add_edge(edges, seen, point, position_of(tree, leaf, near), d)
                 near &= near - 1
+            leaf, level = next_leaf(tree, probe, leaf, level, limit)
     return seen
