@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pyhclust._arithmetic import sums
-from pyhclust._arithmetic.long_double.forms import Number, add, to_float, widen
+from pyhclust._arithmetic.long_double.running import write_running_sums
 from pyhclust._arithmetic.moments import column_moments, zero_for_series
 from pyhclust._arithmetic.target import target_r
 from pyhclust._inputs.tables import as_strict_table
 from pyhclust._runtime.arrays import Floats, for_kernel
-from pyhclust._runtime.jit import tight_kernel
 from pyhclust.base._forms import along, cells_of, labelled
 
 
@@ -32,7 +31,7 @@ def cumsum(x: Any) -> Any:
     """
     cells = for_kernel(cells_of(x, na_rm=False))
     totals = np.empty(len(cells))
-    _running_sums(cells, zero_for_series(target_r(), cells), totals)
+    write_running_sums(cells, zero_for_series(target_r(), cells), totals)
     return pd.Series(totals, x.index, name=x.name) if isinstance(x, pd.Series) else totals
 
 
@@ -116,11 +115,3 @@ def colMeans(x: Any, na_rm: bool = False) -> Any:
     """
     table = as_strict_table(x, copies=1)
     return labelled(sums.column_means(table.values, skip_missing=na_rm), table.columns)
-
-
-@tight_kernel
-def _running_sums(cells: Floats, zero: Number, totals: Floats) -> None:
-    total = zero
-    for at in range(len(cells)):
-        total = add(total, widen(cells[at], zero))
-        totals[at] = to_float(total)

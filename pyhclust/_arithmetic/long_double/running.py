@@ -7,11 +7,12 @@ from pyhclust._arithmetic.long_double.forms import (
     add,
     plus_product,
     subtract,
+    to_float,
     widen,
 )
 from pyhclust._arithmetic.long_double.x87 import HAS_X87
 from pyhclust._runtime.arrays import Floats
-from pyhclust._runtime.jit import inline
+from pyhclust._runtime.jit import inline, tight_kernel
 
 _FOR_PAIRS = x87 if HAS_X87 else pair_runs
 
@@ -25,6 +26,17 @@ def sum_values(x: Floats, start: Number) -> Number:
     for value in x:
         total = add(total, widen(value, start))
     return total
+
+
+@tight_kernel
+def write_running_sums(x: Floats, zero: Number, totals: Floats) -> None:
+    if HAS_X87 and len(zero) == 2:
+        x87.write_running_sums(x, totals)
+        return
+    total = zero
+    for i in range(len(x)):
+        total = add(total, widen(x[i], zero))
+        totals[i] = to_float(total)
 
 
 @inline

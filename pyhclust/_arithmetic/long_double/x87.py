@@ -78,6 +78,14 @@ def plus_deviations(total: Pair, x: Floats, centre: Pair) -> Pair:
 
 
 @inline
+def write_running_sums(x: Floats, totals: Floats) -> None:
+    running = _extended(0.0)
+    for i in range(len(x)):
+        running = running + _extended(x[i])
+        totals[i] = _nearest(running)
+
+
+@inline
 def plus_products(total: Pair, x: Centred, y: Centred) -> Pair:
     running, x_centre, y_centre = _joined(total), _joined(x[1]), _joined(y[1])
     for i in range(len(x[0])):
