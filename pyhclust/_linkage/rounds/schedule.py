@@ -28,7 +28,7 @@ _FEWEST_FOR_A_ROUND = 700
 _USEFUL_ROUND, _GOOD_ROUND, _GOOD_INVERTING_ROUND = 0.88, 0.75, 0.6
 # But a chain past many waiting clusters is slow, so a large table that came close gets more edges.
 _CLOSE_ROUND, _FEWEST_FOR_MORE_EDGES, _MORE_EDGES = 0.76, 12_000, 3.5
-_EDGES_PER_CLUSTER, _EDGES_PER_PAIR = 5, 1 / 300
+_EDGES_PER_CLUSTER, _EDGES_PER_PAIR, _INVERTING_EDGES_PER_PAIR = 5, 1 / 600, 1 / 300
 _LEAST_EXCESS, _MOST_EXCESS = 1.5, 3.0  # Over the edges wanted, through ties or a poor sample.
 _LAST_RESORT_ROUND = 0.99
 # A hub makes the first merges costly, and a chain makes them all so. See `merge_sparsely`.
@@ -42,10 +42,10 @@ class Rounds:
     def __init__(self, forest: Forest, source: Source, linkage: Linkage, budget: float) -> None:
         self._forest, self._linkage, self._budget = forest, linkage, budget
         self._useful, self._good, self._edge_factor = _USEFUL_ROUND, _GOOD_ROUND, 1.0
-        self._patience = _PATIENCE
+        self._patience, self._edges_per_pair = _PATIENCE, _EDGES_PER_PAIR
         if not linkage.is_reducible:
             self._useful = self._good = _GOOD_INVERTING_ROUND
-            self._patience = _INVERTING_PATIENCE
+            self._patience, self._edges_per_pair = _INVERTING_PATIENCE, _INVERTING_EDGES_PER_PAIR
         self._stand_on(source, stored_bytes=0)
         self._history = History(self._ground, Replay.for_slots(forest.n))
 
@@ -112,7 +112,7 @@ class Rounds:
         if not self._linkage.allows_rounds:
             return
         room = max(self._spare, self._budget / 4) / BYTES_PER_EDGE
-        wanted = _EDGES_PER_CLUSTER * self._left + _EDGES_PER_PAIR * pair_count(self._source.n)
+        wanted = _EDGES_PER_CLUSTER * self._left + self._edges_per_pair * pair_count(self._source.n)
         wanted = min(wanted * self._edge_factor, max(self._left, room / _LEAST_EXCESS))
         excess = min(max(_LEAST_EXCESS, room / wanted), _MOST_EXCESS)
         if found := self._near_pairs(math.ceil(wanted), excess):
