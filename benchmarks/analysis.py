@@ -13,23 +13,11 @@ import numpy as np
 
 import pyhclust as ph
 from benchmarks.small import clusters_from
-from benchmarks.timing import Row, in_r, race
+from benchmarks.timing import Row, in_r, race, race_r
 from tests.cases import table
 from tests.exact import assert_same_bits
 
-
-def _beside_r(
-    case: str,
-    ours: Callable[[], Any],
-    code: str,
-    setup: str = "",
-    result: str = "value",
-    **values: Any,
-) -> Row:
-    r_seconds, expected = in_r(code, setup, result, **values)
-    row = race("Beside R", case, ours, {}, partial(assert_same_bits, expected=expected))
-    row.peers["R"] = r_seconds
-    return row
+_beside_r = partial(race_r, "Beside R")
 
 
 def _with_gaps(x: Any, share: float) -> Any:

@@ -14,7 +14,7 @@ import pandas as pd
 import seaborn
 
 import pyhclust as ph
-from benchmarks.timing import Row, in_r, race, seconds
+from benchmarks.timing import Row, in_r, race, resident_peak, seconds
 from pyhclust.validation import assert_identical
 from tests.cases import table
 
@@ -60,16 +60,9 @@ def _calls(n: int, width: int, png: Path) -> Iterator[Row]:
         yield row
 
 
-def _process(*arguments: Any, **variables: str) -> int:
-    """Run Python, and return its peak resident size in bytes."""
+def _process(*arguments: Any, **variables: str) -> None:
     environment = os.environ | variables | {"MPLBACKEND": "agg"}
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    child = subprocess.Popen([sys.executable, *arguments], env=environment, **quiet)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, child.args)
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, check=True)
 
 
 def _processes(png: Path) -> Iterator[Row]:
@@ -94,7 +87,7 @@ def _processes(png: Path) -> Iterator[Row]:
         yield Row(_GROUP, f"whole {name}, 200 x 20, very first run", first, None, peers)
 
     _genes(20_000, 20).to_pickle(pickle)
-    peak = script()
+    peak = resident_peak(_OURS, pickle, png)
     assert peak < _MOST_MEMORY
     yield Row(
         _GROUP, "whole script, 20,000 x 20", seconds(script), peak, {"seaborn": seconds(peer)}

@@ -1,12 +1,17 @@
 """Time contenders side by side."""
 
+import re
+import subprocess
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from pyhclust.validation._session import shared_session
+from tests.exact import assert_same_bits
 
 Work = Callable[[], Any]
 
@@ -65,6 +70,22 @@ def race(
     return Row(group, case, best.pop(""), peak, best)
 
 
+def race_r(
+    group: str,
+    case: str,
+    ours: Work,
+    code: str,
+    setup: str = "",
+    result: str = "value",
+    **values: Any,
+) -> Row:
+    """R is the only peer, and its `result` must have the bits of ours. See `in_r`."""
+    r_seconds, expected = in_r(code, setup, result, **values)
+    row = race(group, case, ours, {}, partial(assert_same_bits, expected=expected))
+    row.peers["R"] = r_seconds
+    return row
+
+
 def traced(work: Work) -> tuple[Any, int]:
     """The result, and the most bytes that were allocated at once."""
     tracemalloc.start()
@@ -72,6 +93,14 @@ def traced(work: Work) -> tuple[Any, int]:
         return work(), tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+
+
+def resident_peak(script: str, *arguments: Any) -> int:
+    """Run Python code in a new process, and return its peak resident size in bytes."""
+    # Not `ru_maxrss`, which on Linux starts from the peak of the parent.
+    with_status = f"{script}\nprint(open('/proc/self/status').read())"
+    status = subprocess.check_output([sys.executable, "-c", with_status, *arguments], text=True)
+    return int(re.findall(r"VmHWM:\s*(\d+) kB", status)[0]) * 1024
 
 
 def seconds(work: Work) -> float:
