@@ -51,8 +51,7 @@ SUITES = {
     "colours": colours.beside_r,
     "resampling": resampling.beside_r,
     "platforms": platforms.beside_the_default,
-    "compare-frames": comparing.frames,
-    "compare-distances": comparing.distances,
+    "comparing": comparing.beside_pandas,
 }
 
 

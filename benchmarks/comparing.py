@@ -20,7 +20,12 @@ _ROWS, _COLUMNS = 10_000, 1_000
 _PARTS = 500  # pandas goes through unequal Series in Python, for minutes, so it gets one part.
 
 
-def frames() -> Iterator[Row]:
+def beside_pandas() -> Iterator[Row]:
+    yield from _frames()
+    yield from _distances()
+
+
+def _frames() -> Iterator[Row]:
     rng = np.random.default_rng(0)
     values = rng.normal(size=(_ROWS, _COLUMNS))
     one_cell = values.copy()
@@ -38,7 +43,7 @@ def frames() -> Iterator[Row]:
             yield _race(f"Frames, {layout}, {case}", partial(compare, a, b), peer, count)
 
 
-def distances() -> Iterator[Row]:
+def _distances() -> Iterator[Row]:
     """R's side is always a vector. pandas needs the other written out too, and that is timed."""
     points = np.random.default_rng(0).normal(size=(_ROWS, 10))
     stored = as_dist(np.asarray(dist(points)))
