@@ -65,7 +65,8 @@ def race(
         fastest = min((best[name] for name in peers), default=0)
         for name in list(running):
             is_hopeless = name and best[name] > _HOPELESS[rounds > 1] * fastest
-            if is_hopeless or best[name] > _LONG_SECONDS:
+            # A first run can be slow just because its memory is fresh.
+            if is_hopeless or (rounds > 1 and best[name] > _LONG_SECONDS):
                 del running[name]
     return Row(group, case, best.pop(""), peak, best)
 
