@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.timing import Row, race_r
 from pyhclust import base
 from tests.cases import table
+from tests.exact import assert_same_bits
 
 _AS_IN_R = "log log2 log10 log1p exp sum cumsum mean median mad quantile"
 _AS_IN_R += " rowSums colSums rowMeans colMeans"
@@ -32,8 +33,8 @@ def beside_r() -> Iterator[Row]:
         x = np.abs(table("gaussian", n, width))
         for code, call in _CALLS.items():
             case = f"`{code}`, {n:,} x {width}"
-            yield race_r("Base R", case, partial(_as_vector, call, x), code, x=x)
+            yield race_r("Base R", case, partial(call, x), code, check=_check, x=x)
 
 
-def _as_vector(call: Callable[[Any], Any], x: Any) -> Any:
-    return np.atleast_1d(call(x))
+def _check(found: Any, expected: Any) -> None:
+    assert_same_bits(np.atleast_1d(found), expected)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import pyhclust as ph
-from benchmarks.timing import Row, in_r, race
+from benchmarks.timing import Row, race_r
 from pyhclust import colors
 
 # The other palettes are made in the same way as one of these.
@@ -23,15 +23,11 @@ _PALETTES: dict[str, tuple[Callable[[int], list[str]], str]] = {
 }
 
 
-def _row(case: str, ours: Callable[[], Any], code: str, **values: Any) -> Row:
-    seconds, expected = in_r(code, **values)
+def _assert_same_texts(found: Any, expected: Any) -> None:
+    assert list(found) == list(expected)
 
-    def check(found: Any) -> None:
-        assert list(found) == list(expected)
 
-    row = race("Colours", case, ours, {}, check)
-    row.peers["R"] = seconds
-    return row
+_row = partial(race_r, "Colours", check=_assert_same_texts)
 
 
 def beside_r() -> Iterator[Row]:

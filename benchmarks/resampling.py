@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import pyhclust as ph
-from benchmarks.timing import Row, in_r, race, seconds
+from benchmarks.timing import Row, in_r, race_r, seconds
 from tests.cases import table
 from tests.exact import assert_same_bits
 
@@ -31,10 +31,7 @@ _SCRIPT = "from pyhclust import *; x = read_csv('fixtures/data/mtcars.csv'); {}"
 def _row(
     case: str, ours: Callable[[], Any], check: Callable[..., None], code: str, **values: Any
 ) -> Row:
-    r_seconds, expected = in_r(f"suppressWarnings({{ {code} }})", **values)
-    row = race(_GROUP, case, ours, {}, lambda result: check(result, expected))
-    row.peers["R"] = r_seconds
-    return row
+    return race_r(_GROUP, case, ours, f"suppressWarnings({{ {code} }})", check=check, **values)
 
 
 def _described(x: Any, *details: str, **arguments: Any) -> str:

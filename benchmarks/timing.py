@@ -7,7 +7,6 @@ import time
 import tracemalloc
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from pyhclust.validation._session import shared_session
@@ -78,11 +77,13 @@ def race_r(
     code: str,
     setup: str = "",
     result: str = "value",
+    *,
+    check: Callable[[Any, Any], object] = assert_same_bits,
     **values: Any,
 ) -> Row:
-    """R is the only peer, and its `result` must have the bits of ours. See `in_r`."""
+    """R is the only peer. `check` gets our result, and R's `result` as `in_r` gives it."""
     r_seconds, expected = in_r(code, setup, result, **values)
-    row = race(group, case, ours, {}, partial(assert_same_bits, expected=expected))
+    row = race(group, case, ours, {}, lambda found: check(found, expected))
     row.peers["R"] = r_seconds
     return row
 
