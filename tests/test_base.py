@@ -57,6 +57,12 @@ def test_running_sums(r):
         assert_same_bits(base.cumsum(x), r("cumsum(x)", x=x))
 
 
+def test_running_sums_that_tie_in_the_64th_bit(r):
+    steps = np.random.default_rng(4).integers(-8, 8, 3000) * 2.0**-65
+    x = np.r_[1.5, steps, -1.5, steps]  # Taking 1.5 away lays each earlier rounding bare.
+    assert_same_bits(base.cumsum(x), r("cumsum(x)", x=x))
+
+
 def to_round(least, most):
     rng = np.random.default_rng(3)
     halves = (10 * rng.integers(-9999, 9999, 3000) + 5) / 10.0 ** rng.integers(0, 7, 3000)
